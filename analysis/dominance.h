@@ -1,0 +1,36 @@
+/* The dominator tree of a body. One tree covers all its regions: the entry block of a nested region hangs
+ * under the block that holds the region's op. */
+#pragma once
+
+#include "runtime/pass.h"
+
+typedef struct {
+    plait_block parent;   /* the immediate dominator; none for an entry of the anchor */
+    uint32_t enter, exit; /* its subtree is preorder[enter] up to preorder[exit]; both 0 if unreachable */
+} dominance_node;
+
+typedef struct {
+    dominance_node *nodes; /* by block */
+    /* The reachable blocks, each after its dominators. A block's nested regions come before the other blocks
+     * that it dominates, and those come in reverse postorder. */
+    plait_block *preorder;
+    uint32_t count;
+} dominance;
+
+/* The tree goes in `memory`; `scratch` may be the same arena. */
+dominance dominance_compute(const plait_body *body, arena *memory, arena *scratch);
+
+static inline bool block_is_reachable(const dominance *tree, plait_block block)
+{
+    return tree->nodes[block].exit != 0;
+}
+
+/* True if they are the same block; false if either is unreachable. */
+static inline bool block_dominates(const dominance *tree, plait_block a, plait_block b)
+{
+    return tree->nodes[a].enter <= tree->nodes[b].enter && tree->nodes[b].enter < tree->nodes[a].exit &&
+           block_is_reachable(tree, b);
+}
+
+/* Gives a `dominance`. */
+extern const plait_analysis_info dominance_analysis;

@@ -1,0 +1,110 @@
+/* What format-neutral code asks of a module's format. Any thread may call any hook at any time, on a body
+ * that it may read; a hook that takes a rewriter builds at its insertion point. A hook that makes something
+ * returns none, having changed nothing, when the format cannot express it in this module. */
+#pragma once
+
+#include "ir/diagnostics.h"
+#include "ir/rewriter.h"
+#include "support/buffer.h"
+
+typedef struct {
+    plait_ref symbol;    /* the ENTITY_SYMBOL by which ops in the same scope refer to it */
+    text_span name;      /* for people; may be empty and need not be unique */
+    bool is_root;        /* visible from outside, so it stays even if nothing uses it */
+    bool never_inline;   /* also set when the linker may replace the definition */
+    bool always_inline;
+} symbol_definition;
+
+/* What may be done with one floating-point op. */
+enum {
+    FLOAT_FOLD = 1 << 0,           /* evaluate it exactly, rounding to nearest even, denormals kept */
+    FLOAT_APPROXIMATE = 1 << 1,    /* evaluate sin, exp and their like with the host's library */
+    FLOAT_NO_NAN = 1 << 2,         /* assume no NaN */
+    FLOAT_NO_INFINITY = 1 << 3,    /* assume no infinity */
+    FLOAT_NO_SIGNED_ZERO = 1 << 4, /* ignore the sign of zero */
+    FLOAT_REASSOCIATE = 1 << 5,
+    FLOAT_RECIPROCAL = 1 << 6
+};
+
+/* Who can change the memory behind a pointer. */
+typedef enum {
+    MEMORY_UNKNOWN,    /* may be any of the others */
+    MEMORY_FUNCTION,   /* a function's own storage */
+    MEMORY_INVOCATION, /* global, but only this invocation touches it and nothing reads it afterwards */
+    MEMORY_CONSTANT,   /* nobody, while this invocation runs */
+    MEMORY_SHARED      /* other invocations or the host; it is ordered by ops with unknown effects */
+} memory_class;
+
+typedef struct {
+    bool generic;    /* no custom syntax */
+    bool debug_info; /* with locations */
+} print_options;
+
+struct format_interface {
+    const char *name;
+
+    /* Constants are entities used directly as operands, not the results of ops. */
+    bool constants_are_operands;
+    /* Edges from one block to the same successor must pass the same values. */
+    bool edges_share_values;
+
+    /* Frees `format_data`. */
+    void (*destroy)(plait_module *module);
+
+    /* Checks one body, and not those nested in it, for all that passes and the writer rely on. */
+    bool (*verify)(const plait_body *body, arena *scratch, plait_diagnostics *out);
+
+    /* Appends the body's anchor and all in it as text, reading no sibling's body. */
+    void (*print)(const plait_body *body, const print_options *options, arena *scratch, buffer *out);
+
+    source_place (*locate)(const plait_body *body, plait_ref node);
+
+    /* The description's name, or an opaque op's own. */
+    text_span (*op_name)(const plait_body *body, plait_ref op);
+
+    /* For an op with PLAIT_TRAIT_SYMBOL. `symbol` is none if this one has no name. */
+    symbol_definition (*symbol)(const plait_body *body, plait_ref op);
+
+    /* Constant entities. */
+    plait_ref (*scalar_constant)(plait_module *module, plait_ref type, uint64_t bits);
+    plait_ref (*composite_constant)(plait_module *module, plait_ref type, const plait_ref *elements,
+                                    uint32_t count);
+    plait_ref (*undef_constant)(plait_module *module, plait_ref type);
+
+    /* A value that holds the constant: the entity itself, or a new op in the dialect that suits `like`, an op
+     * or block argument of this body. */
+    plait_ref (*materialize)(plait_rewriter *rewriter, plait_ref like, plait_ref constant);
+
+    /* A new op with this meaning and these operands, in the dialect that suits `like`. It makes no promise
+     * that `like` made (wrap flags), and keeps every restriction that `like` had (NoContraction). Operands are
+     * in the order that plait_meaning gives, with an address before a value, and a value before the composite
+     * that it goes into. When none is returned, edges among the operands are still the caller's. A LOCAL takes
+     * no operands and `type` is what it is to hold; the chains take the type that they point to. */
+    plait_ref (*build)(plait_rewriter *rewriter, plait_ref like, plait_meaning meaning, plait_ref type,
+                       const plait_ref *operands, uint32_t count);
+
+    /* Whether `build` can make this meaning beside `like`, with a result of this type. For SELECT, with a
+     * scalar condition; for ARGUMENT, whether a block argument may have the type. */
+    bool (*can_build)(const plait_body *body, plait_ref like, plait_meaning meaning, plait_ref type);
+
+    /* The type of the one value that a LOCAL holds; none if it holds several or must stay in memory. */
+    plait_ref (*local_type)(const plait_body *body, plait_ref local);
+
+    /* Adds a DEBUG_VALUE saying that the variable of a DEBUG_DECLARE now holds `value`. */
+    void (*describe_value)(plait_rewriter *rewriter, plait_ref declare, plait_ref value);
+
+    /* The location of an op after its function was inlined at a call with location `call`. */
+    plait_ref (*inlined_location)(plait_module *module, plait_ref location, plait_ref call);
+
+    uint32_t (*float_rules)(const plait_body *body, plait_ref op);
+
+    /* `root` is a pointer as far back as it can be traced: a symbol, a LOCAL, or anything else. */
+    memory_class (*memory_class_of)(const plait_body *body, plait_ref root);
+
+    /* Whether control flow must stay structured, as in a shader. */
+    bool (*is_structured)(const plait_module *module);
+
+    /* Whether invocations must reconverge exactly where the source says, which limits merging blocks: the
+     * function asks for maximal reconvergence. NULL if the format has no such thing. */
+    bool (*reconverges_maximally)(const plait_body *body);
+};

@@ -1,0 +1,55 @@
+/* A work-stealing pool for nested fork-join work and for dependency graphs.
+ *
+ * A worker that waits at a join helps only with that join's descendants, so nesting neither deadlocks nor
+ * oversubscribes. Nothing may fork while it holds a lock. */
+#pragma once
+
+#include "support/arena.h"
+
+typedef struct scheduler scheduler;
+
+/* One thread's place in a pool. Only that thread uses it. */
+typedef struct worker worker;
+
+/* The cores that this process may really use: its affinity, capped by its cgroup's quota. */
+unsigned usable_core_count(void);
+
+/* `threads` counts the caller. The others start only when there is enough work to pay for them. */
+scheduler *scheduler_create(unsigned threads);
+void scheduler_destroy(scheduler *pool);
+
+/* A host thread's worker, for as long as it works in the pool. */
+worker *scheduler_enter(scheduler *pool);
+void scheduler_leave(worker *self);
+
+unsigned worker_thread_count(const worker *self);
+
+/* A stack of temporary memory: save a mark, allocate, restore. A task may not grow what its forker
+ * allocated here, since it may be running on another worker. */
+arena *worker_scratch(worker *self);
+
+typedef struct {
+    size_t count;
+    /* Roughly how many ops' worth of work an item is (an op is some tens of nanoseconds). NULL for 1 each. */
+    uint64_t (*weight)(void *context, size_t index);
+    /* Runs the items from `begin` up to `end`. Scratch memory is restored afterwards. */
+    void (*run)(worker *self, void *context, size_t begin, size_t end);
+    void *context;
+} parallel_range;
+
+/* Runs every item and returns when all are done. Ranges split lazily, by weight. */
+void parallel_for(worker *self, const parallel_range *range);
+
+typedef struct {
+    uint32_t count;
+    /* The tasks that wait for task i are dependents[first_dependent[i]] up to first_dependent[i + 1]. The
+     * graph has no cycle. */
+    const uint32_t *first_dependent;
+    const uint32_t *dependents;
+    uint64_t total_weight;
+    void (*run)(worker *self, void *context, uint32_t task);
+    void *context;
+} task_graph;
+
+/* Runs each task once all that it waits for are done, and returns when all are done. */
+void parallel_graph(worker *self, const task_graph *graph);
