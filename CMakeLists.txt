@@ -1,22 +1,38 @@
 cmake_minimum_required(VERSION 3.21)
-project(plait VERSION 0.1.0 LANGUAGES C)
-
-if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
-endif()
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_VISIBILITY_PRESET hidden)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+project(plait VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Runs compiler pass pipelines over large SPIR-V and MLIR modules on every core")
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET ck jansson)
+pkg_check_modules(PLAIT_DEPENDENCIES REQUIRED IMPORTED_TARGET ck jansson)
+pkg_check_modules(XXHASH REQUIRED libxxhash)
+include(cmake/compiler.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.c ir/*.c runtime/*.c analysis/*.c passes/*.c spirv/*.c
      mlir/*.c driver/*.c)
 add_library(plait STATIC ${sources})
-target_include_directories(plait PUBLIC include PRIVATE .)
-target_compile_definitions(plait PRIVATE _GNU_SOURCE)
-target_link_libraries(plait PRIVATE PkgConfig::DEPENDENCIES Threads::Threads m)
+target_include_directories(plait PUBLIC include PRIVATE . ${XXHASH_INCLUDE_DIRS})
+target_link_libraries(plait PRIVATE PkgConfig::PLAIT_DEPENDENCIES Threads::Threads m)
+set_property(SOURCE driver/version.c PROPERTY COMPILE_DEFINITIONS PLAIT_VERSION="${PROJECT_VERSION}")
+
+# What a test or a benchmark links to see the internal headers as well.
+add_library(plait_internals INTERFACE)
+target_include_directories(plait_internals INTERFACE .)
+target_link_libraries(plait_internals INTERFACE plait PkgConfig::PLAIT_DEPENDENCIES Threads::Threads m)
+
+file(GLOB tools CONFIGURE_DEPENDS tools/*.c)
+foreach(source IN LISTS tools)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE plait)
+endforeach()
+
+pkg_check_modules(CRITERION QUIET IMPORTED_TARGET criterion)
+include(CMakeDependentOption)
+cmake_dependent_option(PLAIT_BUILD_TESTS "Build the tests and the benchmark programs" ON
+                       "PROJECT_IS_TOP_LEVEL;CRITERION_FOUND" OFF)
+if(PLAIT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()
