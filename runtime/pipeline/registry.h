@@ -1,0 +1,29 @@
+/* The passes and named pipelines that a context knows. Only building a pipeline consults it, never a run. */
+#pragma once
+
+#include "plait/pipeline.h"
+#include "support/text.h"
+#include "support/vector.h"
+
+#include <pthread.h>
+
+/* A pass, or else a named pipeline. The strings last as long as the registry. */
+typedef struct {
+    const char *name;
+    const char *summary;
+    const plait_pass_info *pass;
+    const char *pipeline;
+} registry_entry;
+
+/* Any thread may use it at any time. */
+typedef struct {
+    pthread_mutex_t lock;
+    VECTOR(registry_entry) entries; /* sorted by name */
+    arena memory;
+} pass_registry;
+
+void registry_init(pass_registry *registry);
+void registry_destroy(pass_registry *registry);
+
+/* An entry whose name is NULL if there is none. */
+registry_entry registry_find(pass_registry *registry, text_span name);
