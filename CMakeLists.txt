@@ -20,11 +20,13 @@ add_library(plait_internals INTERFACE)
 target_include_directories(plait_internals INTERFACE .)
 target_link_libraries(plait_internals INTERFACE plait PkgConfig::PLAIT_DEPENDENCIES Threads::Threads m)
 
+add_custom_target(commands)
 file(GLOB tools CONFIGURE_DEPENDS tools/*.c)
 foreach(source IN LISTS tools)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE plait)
+  add_dependencies(commands ${name})
 endforeach()
 
 pkg_check_modules(CRITERION QUIET IMPORTED_TARGET criterion)
