@@ -7,6 +7,7 @@
 typedef struct {
     plait_block parent;   /* the immediate dominator; none for an entry of the anchor */
     uint32_t enter, exit; /* its subtree is preorder[enter] up to preorder[exit]; both 0 if unreachable */
+    plait_block next;     /* the next block of the same region in preorder */
 } dominance_node;
 
 typedef struct {
@@ -31,6 +32,13 @@ static inline bool block_dominates(const dominance *tree, plait_block a, plait_b
     return tree->nodes[a].enter <= tree->nodes[b].enter && tree->nodes[b].enter < tree->nodes[a].exit &&
            block_is_reachable(tree, b);
 }
+
+/* The next reachable op in an order that puts every op after those that dominate it, and an op's regions
+ * right after the op; the first for none. `op` may have been erased since the walk reached it. */
+plait_ref dominance_next_op(const dominance *tree, const plait_body *body, plait_ref op);
+
+/* The same, passing over the op's regions. */
+plait_ref dominance_next_op_outside(const dominance *tree, const plait_body *body, plait_ref op);
 
 /* Gives a `dominance`. */
 extern const plait_analysis_info dominance_analysis;

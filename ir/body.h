@@ -20,14 +20,13 @@ enum {
     NODE_RELAXED = 1 << 1,
     /* Its attributes change the result (a rounding mode, saturation), so its meaning is not to be trusted. */
     NODE_MODIFIED = 1 << 2,
-    /* Its attributes mark this very value (NonUniform), so no other value may replace it unless marked alike. */
+    /* Its attributes mark this very value (NonUniform), so no other value may replace it unless marked alike.
+     */
     NODE_MARKED = 1 << 3,
     /* A FOR that compares its counter without sign. */
     NODE_UNSIGNED = 1 << 4,
-    /* Bits from here up to NODE_ROOMY are the format's. */
+    /* Bits from here up to NODE_MORE_RESULTS are the format's. */
     NODE_FIRST_FORMAT_FLAG = 1 << 8,
-    /* Kept by the IR: the operands have room up to the next power of two. */
-    NODE_ROOMY = 1 << 14,
     /* Kept by the IR: the next node is a further result of the same op. */
     NODE_MORE_RESULTS = 1 << 15
 };
@@ -48,9 +47,8 @@ typedef struct {
 } ir_node;
 
 enum {
-    BLOCK_ROOMY = 1 << 0,      /* kept by the IR, as NODE_ROOMY */
-    BLOCK_UNROLL = 1 << 1,     /* the header asks for its loop to be unrolled */
-    BLOCK_KEEP_SHAPE = 1 << 2, /* the header asks not to be unrolled or flattened */
+    BLOCK_UNROLL = 1 << 0,     /* the header asks for its loop to be unrolled */
+    BLOCK_KEEP_SHAPE = 1 << 1, /* the header asks not to be unrolled or flattened */
 };
 
 typedef struct {
@@ -63,6 +61,7 @@ typedef struct {
     plait_ref last_argument;
     uint32_t incoming; /* where its edges start in the body's operand array */
     uint32_t incoming_count;
+    uint32_t incoming_capacity; /* of that list, and of each argument's operands */
     uint32_t name;
     uint32_t flags;
 
@@ -110,6 +109,7 @@ struct plait_body {
     plait_body *parent; /* NULL for the module's top */
     plait_ref anchor;   /* the isolated op, in the parent */
     plait_region first_region;
+    uint32_t child_index; /* its place among the parent's children */
 
     /* The analysis cache's slots. The runtime says what a store publishes. */
     _Atomic(struct analysis_slots *) analyses;
@@ -408,10 +408,22 @@ plait_ref op_next_nested(const plait_body *body, plait_ref ancestor, plait_ref o
 #define FOR_EACH_OP(op, body, block) \
     for (plait_ref op = block_at(body, block)->first_op; op; op = node_at(body, op)->next)
 
-/* The loop may erase or move the current op, but not the one after it. */
-#define FOR_EACH_OP_SAFELY(op, body, block)                                                          \
+/* An erased op or argument still leads to what followed it. */
+static inline plait_ref node_or_next_live(const plait_body *body, plait_ref node)
+{
+    while (node && node_is_erased(body, node))
+        node = node_at(body, node)->next;
+    return node;
+}
+
+/* The next body nested in `ancestor`, at any depth, a body before those in it; NULL at the end. Start with
+ * the ancestor itself. The order is that of adoption, not of the program. */
+plait_body *body_next_nested(const plait_body *ancestor, const plait_body *body);
+
+/* The loop may erase any op, and move the current one. */
+#define FOR_EACH_OP_SAFELY(op, body, block)                                                       \
     for (plait_ref op = block_at(body, block)->first_op, op##_next = node_at(body, op)->next; op; \
-         op = op##_next, op##_next = node_at(body, op)->next)
+         op = node_or_next_live(body, op##_next), op##_next = node_at(body, op)->next)
 
 /* Every node that is not erased, by number: the fastest walk, for when order does not matter. */
 #define FOR_EACH_NODE(node, body)                                  \
@@ -426,6 +438,9 @@ plait_ref op_next_nested(const plait_body *body, plait_ref ancestor, plait_ref o
 /* An empty body with no region and no parent. Any thread may make one. */
 plait_body *body_create(plait_module *module);
 
+/* A copy of it and of the bodies nested in it, with the same numbers, no parent and no analyses. */
+plait_body *body_clone(const plait_body *source);
+
 /* Releases it, the bodies nested in it and their analyses. */
 void body_destroy(plait_body *body);
 
@@ -438,6 +453,6 @@ void body_trim(plait_body *body);
 /* Whether erased nodes take enough room for body_compact to pay. */
 bool body_is_sparse(const plait_body *body);
 
-/* Renumbers everything in program order, drops what was erased, and trims. No reference into the body, and
+/* Renumbers everything block by block, drops what was erased, and trims. No reference into the body, and
  * so no analysis of it, survives. */
 void body_compact(plait_body *body, arena *scratch);

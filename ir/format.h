@@ -8,10 +8,10 @@
 #include "support/buffer.h"
 
 typedef struct {
-    plait_ref symbol;    /* the ENTITY_SYMBOL by which ops in the same scope refer to it */
-    text_span name;      /* for people; may be empty and need not be unique */
-    bool is_root;        /* visible from outside, so it stays even if nothing uses it */
-    bool never_inline;   /* also set when the linker may replace the definition */
+    plait_ref symbol;  /* the ENTITY_SYMBOL by which ops in the same scope refer to it */
+    text_span name;    /* for people; may be empty and need not be unique */
+    bool is_root;      /* visible from outside, so it stays even if nothing uses it */
+    bool never_inline; /* also set when the linker may replace the definition */
     bool always_inline;
 } symbol_definition;
 
@@ -42,6 +42,9 @@ typedef struct {
 
 struct format_interface {
     const char *name;
+    const char *text_extension; /* of a file that holds what `print` makes */
+    const char *comment_marker; /* starts a comment that runs to the end of the line */
+    bool has_resource_section;  /* its text may end in a {-# #-} section */
 
     /* Constants are entities used directly as operands, not the results of ops. */
     bool constants_are_operands;
@@ -65,27 +68,39 @@ struct format_interface {
     /* For an op with PLAIT_TRAIT_SYMBOL. `symbol` is none if this one has no name. */
     symbol_definition (*symbol)(const plait_body *body, plait_ref op);
 
+    /* Changes the state of a symbol op so that it defines a new symbol with this name, and returns the
+     * symbol. It may point the operands at the module's memory. */
+    plait_ref (*name_symbol)(plait_module *module, op_state *state, text_span name);
+
     /* Constant entities. */
     plait_ref (*scalar_constant)(plait_module *module, plait_ref type, uint64_t bits);
     plait_ref (*composite_constant)(plait_module *module, plait_ref type, const plait_ref *elements,
                                     uint32_t count);
     plait_ref (*undef_constant)(plait_module *module, plait_ref type);
+    plait_ref (*zero_constant)(plait_module *module,
+                               plait_ref type); /* of an aggregate or pointer; may be NULL */
 
     /* A value that holds the constant: the entity itself, or a new op in the dialect that suits `like`, an op
      * or block argument of this body. */
     plait_ref (*materialize)(plait_rewriter *rewriter, plait_ref like, plait_ref constant);
 
     /* A new op with this meaning and these operands, in the dialect that suits `like`. It makes no promise
-     * that `like` made (wrap flags), and keeps every restriction that `like` had (NoContraction). Operands are
-     * in the order that plait_meaning gives, with an address before a value, and a value before the composite
-     * that it goes into. When none is returned, edges among the operands are still the caller's. A LOCAL takes
-     * no operands and `type` is what it is to hold; the chains take the type that they point to. */
+     * that `like` made (wrap flags), and keeps every restriction that `like` had (NoContraction). Operands
+     * are in the order that plait_meaning gives, with an address before a value, and a value before the
+     * composite that it goes into. When none is returned, edges among the operands are still the caller's. A
+     * LOCAL takes no operands and `type` is what it is to hold; the chains take the type that they point to.
+     */
     plait_ref (*build)(plait_rewriter *rewriter, plait_ref like, plait_meaning meaning, plait_ref type,
                        const plait_ref *operands, uint32_t count);
 
     /* Whether `build` can make this meaning beside `like`, with a result of this type. For SELECT, with a
      * scalar condition; for ARGUMENT, whether a block argument may have the type. */
     bool (*can_build)(const plait_body *body, plait_ref like, plait_meaning meaning, plait_ref type);
+
+    /* Applies a simplification that is particular to the op's dialect, and returns whether it changed
+     * anything. The insertion point is before the op. It must make progress, not undo another rule. May be
+     * NULL. */
+    bool (*simplify)(plait_rewriter *rewriter, plait_ref op);
 
     /* The type of the one value that a LOCAL holds; none if it holds several or must stay in memory. */
     plait_ref (*local_type)(const plait_body *body, plait_ref local);

@@ -17,10 +17,13 @@ enum {
     CODE_FIRST_OP
 };
 
-#define COMMON_DESCRIPTIONS                                                                                \
-    [CODE_ERASED] = {.name = "erased op"},                                                                 \
-    [CODE_ARGUMENT] = {.name = "block argument", .traits = PLAIT_TRAIT_PURE, .meaning = PLAIT_MEANING_ARGUMENT}, \
-    [CODE_EXTRA_RESULT] = {.name = "result", .traits = PLAIT_TRAIT_PURE, .meaning = PLAIT_MEANING_EXTRA_RESULT}
+#define COMMON_DESCRIPTIONS                                \
+    [CODE_ERASED] = {.name = "erased op"},                 \
+    [CODE_ARGUMENT] = {.name = "block argument",           \
+                       .traits = PLAIT_TRAIT_PURE,         \
+                       .meaning = PLAIT_MEANING_ARGUMENT}, \
+    [CODE_EXTRA_RESULT] = {                                \
+        .name = "result", .traits = PLAIT_TRAIT_PURE, .meaning = PLAIT_MEANING_EXTRA_RESULT}
 
 enum {
     ENTITY_FIRST_SEGMENT_BITS = 8,
@@ -33,6 +36,9 @@ struct plait_module {
     uint32_t description_count;
     void *format_data; /* the format's own: header, names, source text */
     char *file_name;   /* for diagnostics */
+
+    /* The driver's: the bytes that it was read from, if the module owns them. */
+    struct input_file *input;
 
     /* Holds just the root op, so that every other body has an anchor op in a parent. */
     plait_body *top;

@@ -1,0 +1,72 @@
+/* The arrays and links behind a body, for the files of ir/ that change them. */
+#pragma once
+
+#include "ir/body.h"
+
+void body_grow_nodes(plait_body *body, size_t needed);
+void body_grow_operands(plait_body *body, size_t needed);
+void body_grow_blocks(plait_body *body, size_t needed);
+void body_grow_edges(plait_body *body, size_t needed);
+void body_grow_regions(plait_body *body, size_t needed);
+void body_grow_children(plait_body *body, size_t needed);
+
+/* Releases the arrays and leaves the body with blanks alone. Its children are not touched. */
+void body_release_arrays(plait_body *body);
+
+/* Gives a body blank arrays, forgetting those that it had. */
+void body_reset_arrays(plait_body *body);
+
+/* The first of `count` new, uninitialized nodes. */
+static inline plait_ref body_take_nodes(plait_body *body, uint32_t count)
+{
+    uint32_t first = body->node_size.count;
+    if (UNLIKELY((size_t)first + count > body->node_size.capacity))
+        body_grow_nodes(body, (size_t)first + count);
+    body->node_size.count += count;
+    return first;
+}
+
+/* The first of `count` new, uninitialized places in the operand array. */
+static inline ir_use body_take_operands(plait_body *body, uint32_t count)
+{
+    uint32_t first = body->operand_size.count;
+    if (UNLIKELY((size_t)first + count > body->operand_size.capacity))
+        body_grow_operands(body, (size_t)first + count);
+    body->operand_size.count += count;
+    return first;
+}
+
+/* Fills a place that holds no use. */
+static inline void use_set(plait_body *body, ir_use use, plait_ref user, plait_ref value)
+{
+    body->operands[use] = value;
+    if (!body->use_links || !ref_is_local(value))
+        return;
+    ir_use next = body->first_uses[value];
+    body->use_links[use] = (ir_use_link){.user = user, .next = next};
+    body->use_links[next].previous = use;
+    body->first_uses[value] = use;
+}
+
+/* Takes the place off its value's list. Link 0 is a blank that absorbs writes. */
+static inline void use_unlink(plait_body *body, ir_use use)
+{
+    plait_ref value = body->operands[use];
+    if (!body->use_links || !ref_is_local(value))
+        return;
+    ir_use_link link = body->use_links[use];
+    body->use_links[link.next].previous = link.previous;
+    if (link.previous)
+        body->use_links[link.previous].next = link.next;
+    else
+        body->first_uses[value] = link.next;
+}
+
+/* Puts an edge that has no target last among a block's incoming edges. */
+void body_attach_edge(plait_body *body, plait_ref edge, plait_block target);
+
+/* Links a node into the list with these ends, before another or last for none. */
+void node_list_insert(plait_body *body, plait_ref *first, plait_ref *last, plait_ref before, plait_ref node);
+
+/* The node keeps its own links. */
+void node_list_remove(plait_body *body, plait_ref *first, plait_ref *last, plait_ref node);

@@ -1,0 +1,20 @@
+#include "support/intern_table.h"
+
+enum {
+    FEWEST_BUCKETS = 64,
+    MOST_BUCKETS = 1 << 20 /* leaves the trees enough of the hash's bits */
+};
+
+void intern_table_init(intern_table *table, size_t expected)
+{
+    uint32_t count = FEWEST_BUCKETS;
+    while (count < expected && count < MOST_BUCKETS)
+        count *= 2;
+    table->buckets = memory_zeroed(count, sizeof *table->buckets);
+    table->mask = count - 1;
+}
+
+void intern_table_destroy(intern_table *table)
+{
+    free(table->buckets);
+}
