@@ -18,11 +18,17 @@ unsigned usable_core_count(void);
 scheduler *scheduler_create(unsigned threads);
 void scheduler_destroy(scheduler *pool);
 
+/* Makes a new pool share out even the smallest work, so that tests on small inputs meet every thread. */
+void scheduler_share_eagerly(scheduler *pool);
+
 /* A host thread's worker, for as long as it works in the pool. */
 worker *scheduler_enter(scheduler *pool);
 void scheduler_leave(worker *self);
 
 unsigned worker_thread_count(const worker *self);
+
+/* Numbers a pool's workers from 0. Host threads have workers too, so it may exceed the thread count. */
+unsigned worker_index(const worker *self);
 
 /* A stack of temporary memory: save a mark, allocate, restore. A task may not grow what its forker
  * allocated here, since it may be running on another worker. */
@@ -30,7 +36,8 @@ arena *worker_scratch(worker *self);
 
 typedef struct {
     size_t count;
-    /* Roughly how many ops' worth of work an item is (an op is some tens of nanoseconds). NULL for 1 each. */
+    /* Roughly how many ops' worth of work an item is (an op is some tens of nanoseconds). NULL for 1 each.
+     * Any thread may be asked, before any item runs. */
     uint64_t (*weight)(void *context, size_t index);
     /* Runs the items from `begin` up to `end`. Scratch memory is restored afterwards. */
     void (*run)(worker *self, void *context, size_t begin, size_t end);
@@ -53,3 +60,26 @@ typedef struct {
 
 /* Runs each task once all that it waits for are done, and returns when all are done. */
 void parallel_graph(worker *self, const task_graph *graph);
+
+/* Watching the scheduler. */
+
+/* Nanoseconds on CLOCK_MONOTONIC. */
+uint64_t clock_now(void);
+
+/* A clock that stands still while this worker waits at a join and then gains the time that others spent on
+ * the joined work. The difference of two readings in one task is what the work between them cost all threads.
+ */
+uint64_t worker_work_clock(const worker *self, uint64_t now);
+
+typedef struct task_observer task_observer;
+
+/* A task has the observer that its forker had, on whichever worker it runs. */
+struct task_observer {
+    /* Called on a worker that has run work stolen from `victim` or, for NULL, has waited idle at a join. */
+    void (*observe)(task_observer *observer, worker *self, const worker *victim, uint64_t begin,
+                    uint64_t end);
+};
+
+/* NULL for none. A task that sets one puts the old one back before it ends. */
+task_observer *worker_observer(const worker *self);
+void worker_set_observer(worker *self, task_observer *observer);
