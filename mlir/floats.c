@@ -1,0 +1,245 @@
+/* Converts between doubles and every format that MLIR has, and prints the digits that mlir-opt prints: six if
+ * they read back exactly, else as many as the format's precision calls for, else the bits. As in mlir-opt, a
+ * decimal literal is read as a double first, so a wider value that is no double is printed as bits. */
+#include "mlir/floats.h"
+
+#include "mlir/big_number.h"
+
+#include <float.h>
+#include <locale.h>
+#include <math.h>
+
+static const float_format formats[] = {
+    {"f32", 32, 8, 24, SPECIALS_IEEE, 127},
+    {"f64", 64, 11, 53, SPECIALS_IEEE, 1023},
+    {"f16", 16, 5, 11, SPECIALS_IEEE, 15},
+    {"bf16", 16, 8, 8, SPECIALS_IEEE, 127},
+    {"tf32", 19, 8, 11, SPECIALS_IEEE, 127},
+    {"f80", 80, 15, 64, SPECIALS_IEEE, 16383},
+    {"f128", 128, 15, 113, SPECIALS_IEEE, 16383},
+    {"f8E5M2", 8, 5, 3, SPECIALS_IEEE, 15},
+    {"f8E4M3", 8, 4, 4, SPECIALS_IEEE, 7},
+    {"f8E3M4", 8, 3, 5, SPECIALS_IEEE, 3},
+    {"f8E4M3FN", 8, 4, 4, SPECIALS_NAN_ALL_ONES, 7},
+    {"f8E8M0FNU", 8, 8, 1, SPECIALS_NAN_ALL_ONES, 127},
+    {"f8E5M2FNUZ", 8, 5, 3, SPECIALS_NAN_NEGATIVE_ZERO, 16},
+    {"f8E4M3FNUZ", 8, 4, 4, SPECIALS_NAN_NEGATIVE_ZERO, 8},
+    {"f8E4M3B11FNUZ", 8, 4, 4, SPECIALS_NAN_NEGATIVE_ZERO, 11},
+    {"f6E2M3FN", 6, 2, 4, SPECIALS_NONE, 1},
+    {"f6E3M2FN", 6, 3, 3, SPECIALS_NONE, 3},
+    {"f4E2M1FN", 4, 2, 2, SPECIALS_NONE, 1},
+};
+
+enum {
+    SHORT_DIGITS = 6,
+    MOST_DIGITS = 40,
+    MOST_PADDING_ZEROS = 3
+};
+
+const float_format *float_format_named(text_span keyword)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (text_is(keyword, formats[i].keyword))
+            return &formats[i];
+    return NULL;
+}
+
+double float_from_text(const char *text)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        out_of_memory();
+    double value = strtod_l(text, NULL, plain);
+    freelocale(plain);
+    return value;
+}
+
+static float_bits bit(int position)
+{
+    return (float_bits)1 << position;
+}
+
+/* A format that is all exponent has no sign, no zero and no subnormal numbers. */
+static bool is_signed(const float_format *format)
+{
+    return format->exponent_bits < format->width;
+}
+
+static int fraction_bits(const float_format *format)
+{
+    return format->width - format->exponent_bits - is_signed(format);
+}
+
+static float_bits sign_bit(const float_format *format)
+{
+    return is_signed(format) ? bit(format->width - 1) : 0;
+}
+
+/* Magnitudes here leave the leading one implicit, so that they count up through the numbers. */
+static float_bits largest_magnitude(const float_format *format)
+{
+    float_bits all_ones = bit(format->exponent_bits + format->precision - 1) - 1;
+    if (format->specials == SPECIALS_IEEE)
+        return all_ones - bit(format->precision - 1);
+    return all_ones - (format->specials == SPECIALS_NAN_ALL_ONES);
+}
+
+static float_bits rounded_magnitude(const float_format *format, double value)
+{
+    if (value == 0)
+        return 0;
+    if (isinf(value))
+        return largest_magnitude(format) + 1;
+    int lowest = is_signed(format) - format->bias;
+    int exponent = MAX(ilogb(value), lowest);
+    float_bits significand = (float_bits)nearbyint(ldexp(value, format->precision - 1 - exponent));
+    float_bits magnitude = ((float_bits)(exponent - lowest) << (format->precision - 1)) + significand;
+    return is_signed(format) || !magnitude ? magnitude : magnitude - 1;
+}
+
+float_bits float_encode(const float_format *format, double value)
+{
+    float_bits sign = signbit(value) ? sign_bit(format) : 0;
+    float_bits magnitude = rounded_magnitude(format, fabs(value)), largest = largest_magnitude(format);
+    if (format->specials == SPECIALS_NAN_NEGATIVE_ZERO && (magnitude == 0 || magnitude > largest))
+        return magnitude ? sign_bit(format) : 0;
+    if (magnitude > largest)
+        magnitude = largest + (format->specials != SPECIALS_NONE);
+
+    int implicit = format->precision - 1;
+    float_bits exponent = magnitude >> implicit, fraction = magnitude & (bit(implicit) - 1);
+    if (fraction_bits(format) > implicit && exponent)
+        fraction |= bit(implicit);
+    return sign | exponent << fraction_bits(format) | fraction;
+}
+
+/* False unless the bits are a finite number that is also a double. */
+static bool decode(const float_format *format, float_bits bits, double *value)
+{
+    int implicit = format->precision - 1;
+    int exponent = (int)((bits & ~sign_bit(format)) >> fraction_bits(format));
+    float_bits significand = bits & (bit(implicit) - 1);
+    if (exponent || !is_signed(format))
+        significand |= bit(implicit);
+    else
+        exponent = 1;
+    if ((((bits & ~sign_bit(format)) >> fraction_bits(format)) << implicit | (bits & (bit(implicit) - 1))) >
+        largest_magnitude(format))
+        return false;
+    *value = ldexp((double)significand, exponent - format->bias - implicit);
+    if (bits & sign_bit(format))
+        *value = -*value;
+    return isfinite(*value) && float_encode(format, *value) == bits;
+}
+
+/* The digits, with no zero at the end, times ten to the power of `exponent`. */
+typedef struct {
+    char digits[MOST_DIGITS];
+    int count;
+    int exponent;
+} decimal;
+
+/* Gives the digits that LLVM's APFloat gives, which cuts the exact expansion near the precision, judging by
+ * its length in bits, before it rounds half up. `out` is only borrowed for its spare room. */
+static decimal to_decimal(double value, int precision, arena *scratch, buffer *out)
+{
+    if (value == 0)
+        return (decimal){"0", 1, 0};
+    int power = ilogb(value) - (DBL_MANT_DIG - 1);
+    uint64_t significand = (uint64_t)ldexp(fabs(value), -power);
+    power += __builtin_ctzll(significand);
+    significand >>= __builtin_ctzll(significand);
+
+    big_number exact = big_from_bytes(scratch, &significand, sizeof significand);
+    big_scale(scratch, &exact, power < 0 ? 5 : 2, (uint32_t)abs(power));
+    int spare_bits = (int)big_bit_length(&exact) - (precision * 196 + 58) / 59;
+    size_t start = out->size;
+    big_append_decimal(&exact, out);
+    char *digits = out->bytes + start;
+    int length = (int)(out->size - start), count = length - MAX(spare_bits, 0) * 59 / 196;
+    out->size = start;
+
+    bool rounds_up = count > precision && digits[precision] >= '5';
+    count = MIN(count, precision);
+    while (count > 0 && digits[count - 1] == (rounds_up ? '9' : '0'))
+        count--;
+    if (count == 0)
+        return (decimal){"1", 1, MIN(power, 0) + length};
+    decimal result = {.count = count, .exponent = MIN(power, 0) + length - count};
+    memcpy(result.digits, digits, (size_t)count);
+    result.digits[count - 1] = (char)(digits[count - 1] + rounds_up);
+    return result;
+}
+
+static void append_scientific(const decimal *number, bool is_short, buffer *out)
+{
+    buffer_append_char(out, number->digits[0]);
+    buffer_append_char(out, '.');
+    buffer_append(out, number->digits + 1, (size_t)number->count - 1);
+    buffer_append_repeated(out, '0',
+                           is_short ? (size_t)(SHORT_DIGITS + 1 - number->count) : number->count == 1);
+    int exponent = number->exponent + number->count - 1;
+    buffer_append_char(out, is_short ? 'e' : 'E');
+    buffer_append_char(out, exponent < 0 ? '-' : '+');
+    if (is_short && abs(exponent) < 10)
+        buffer_append_char(out, '0');
+    buffer_append_unsigned(out, (uint64_t)abs(exponent));
+}
+
+/* False if the number would be written as an integer, which is no float literal. */
+static bool append_long(const decimal *number, int precision, buffer *out)
+{
+    int whole = number->count + number->exponent;
+    bool is_integer = number->exponent >= 0;
+    if (is_integer ? number->exponent > MOST_PADDING_ZEROS || whole > precision
+                   : 1 - whole > MOST_PADDING_ZEROS) {
+        append_scientific(number, false, out);
+        return true;
+    }
+    if (is_integer)
+        return false;
+    int before_point = MAX(whole, 0);
+    buffer_append(out, number->digits, (size_t)before_point);
+    buffer_append_string(out, before_point ? "." : "0.");
+    buffer_append_repeated(out, '0', (size_t)(before_point - whole));
+    buffer_append(out, number->digits + before_point, (size_t)(number->count - before_point));
+    return true;
+}
+
+static bool append_decimal(const float_format *format, double value, arena *scratch, buffer *out)
+{
+    int precision = 2 + format->precision * 59 / 196;
+    if (signbit(value))
+        buffer_append_char(out, '-');
+    size_t start = out->size;
+    bool is_wide = format->precision > DBL_MANT_DIG;
+    decimal number = to_decimal(value, is_wide ? precision : SHORT_DIGITS, scratch, out);
+    if (number.count <= SHORT_DIGITS) {
+        append_scientific(&number, true, out);
+        if (float_encode(format, float_from_text(buffer_string(out) + start)) ==
+            float_encode(format, fabs(value)))
+            return true;
+        out->size = start;
+    }
+    number = to_decimal(value, precision, scratch, out);
+    return append_long(&number, precision, out);
+}
+
+bool float_append(const float_format *format, float_bits bits, arena *scratch, buffer *out)
+{
+    size_t start = out->size;
+    arena_mark mark = arena_save(scratch);
+    double value;
+    bool is_decimal = decode(format, bits, &value) && append_decimal(format, value, scratch, out);
+    arena_restore(scratch, mark);
+    if (is_decimal)
+        return true;
+    out->size = start;
+    buffer_append_string(out, "0x");
+    int shift = 124;
+    while (shift && !(bits >> shift))
+        shift -= 4;
+    for (; shift >= 0; shift -= 4)
+        buffer_append_char(out, "0123456789ABCDEF"[(bits >> shift) & 15]);
+    return false;
+}

@@ -1,0 +1,57 @@
+/* What an MLIR module keeps beside its IR: the source, its aliases and its resources. */
+#pragma once
+
+#include "mlir/mlir.h"
+#include "support/hash_map.h"
+
+/* `#name = value` or `!name = value`. */
+typedef struct {
+    text_span name; /* in the source, with its sigil */
+    uint32_t start; /* the offset of the value */
+
+    /* Threads that race to decode an alias store the same numbers. A release on `value` publishes the others.
+     */
+    _Atomic plait_ref value;
+    _Atomic uint32_t end;       /* the offset of the next token */
+    _Atomic uint32_t expansion; /* how much text other aliases add to its own when it is printed in place */
+} mlir_alias;
+
+enum {
+    /* An alias that grows by more than this stays an alias, which bounds the size and depth of what is
+     * printed. */
+    LARGEST_ALIAS_EXPANSION = 8192
+};
+
+/* An entry of the `{-# #-}` section, as the source spells it. */
+typedef struct {
+    bool is_external;
+    text_span group;
+    plait_ref key; /* an MLIR_STRING */
+    text_span value;
+} mlir_resource;
+
+typedef struct {
+    const mlir_dialects *dialects;
+    _Atomic(struct mlir_dialect_cache *) dialect_cache;
+
+    text_span source; /* padded with zeros */
+    uint32_t lines_before;
+    char *owned_source;
+
+    /* The offset of each line, made when first needed. A release publishes it. */
+    _Atomic(u32_vector *) line_starts;
+
+    VECTOR(mlir_alias) aliases;
+    VECTOR(mlir_resource) resources;
+} mlir_module_data;
+
+static inline mlir_module_data *module_data(const plait_module *module)
+{
+    return module->format_data;
+}
+
+/* The line, column and text at an offset in the source. */
+source_place place_of_offset(const plait_module *module, uint32_t offset);
+
+/* The location as an entity, even if it is none or an offset. */
+plait_ref location_entity(const plait_module *module, plait_ref location);
