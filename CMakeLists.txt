@@ -12,13 +12,13 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.c ir/*.c runtime/*.c analy
      mlir/*.c driver/*.c)
 add_library(plait STATIC ${sources})
 target_include_directories(plait PUBLIC include PRIVATE . ${XXHASH_INCLUDE_DIRS})
-target_link_libraries(plait PRIVATE PkgConfig::PLAIT_DEPENDENCIES Threads::Threads m)
-set_property(SOURCE driver/version.c PROPERTY COMPILE_DEFINITIONS PLAIT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(plait PRIVATE PkgConfig::PLAIT_DEPENDENCIES Threads::Threads m ${CMAKE_DL_LIBS})
+set_property(SOURCE driver/context.c PROPERTY COMPILE_DEFINITIONS PLAIT_VERSION="${PROJECT_VERSION}")
 
 # What a test or a benchmark links to see the internal headers as well.
 add_library(plait_internals INTERFACE)
 target_include_directories(plait_internals INTERFACE .)
-target_link_libraries(plait_internals INTERFACE plait PkgConfig::PLAIT_DEPENDENCIES Threads::Threads m)
+target_link_libraries(plait_internals INTERFACE plait PkgConfig::PLAIT_DEPENDENCIES Threads::Threads m ${CMAKE_DL_LIBS})
 
 add_custom_target(commands)
 file(GLOB tools CONFIGURE_DEPENDS tools/*.c)
@@ -26,6 +26,8 @@ foreach(source IN LISTS tools)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE plait)
+  # Until every part is written.
+  target_link_options(${name} PRIVATE -no-pie LINKER:--no-export-dynamic LINKER:--warn-unresolved-symbols)
   add_dependencies(commands ${name})
 endforeach()
 

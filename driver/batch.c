@@ -1,0 +1,109 @@
+/* Runs a batch in waves of consecutive files. A wave's files are one more level of the pool's task tree,
+ * split by size, so a large file at the end is shared out by its functions. A wave's size bounds the memory
+ * in use whatever the number of threads, and how long diagnostics wait for their turn. */
+#include "driver/batch.h"
+
+enum {
+    WAVE_BYTES = 128 << 20,
+    BYTES_PER_OP = 16,
+    FILE_COST_IN_BYTES =
+        16 << 10 /* opening and writing a file takes as long as working on this much of one */
+};
+
+typedef struct {
+    plait_diagnostics diagnostics;
+    transcript_section *place;
+    bool succeeded;
+} file_outcome;
+
+typedef struct {
+    const driver_job *work;
+    const batch_file *files;
+    file_outcome *outcomes;
+} wave;
+
+void flush_diagnostics(plait_diagnostics *list, FILE *stream)
+{
+    if (list->list.count) {
+        char *text = plait_diagnostics_render(list);
+        (void)fputs(text, stream);
+        free(text);
+    }
+    diagnostics_clear(list);
+}
+
+static uint64_t cost_in_bytes(const batch_file *file)
+{
+    return file->size + FILE_COST_IN_BYTES;
+}
+
+static uint64_t file_weight(void *context, size_t index)
+{
+    return cost_in_bytes(&((const wave *)context)->files[index]) / BYTES_PER_OP;
+}
+
+static bool run_file(worker *self, const driver_job *work, const batch_file *file, file_outcome *outcome)
+{
+    input_file input;
+    if (plait_pass_manager_is_cancelled(work->manager) ||
+        !input_open(&input, file->input, &outcome->diagnostics))
+        return false;
+    job_item item = job_item_for_file(&input, file->input, file->output, &outcome->diagnostics);
+    item.place = outcome->place;
+    bool succeeded = process_item_to_file(self, work, &item);
+    plait_module_destroy(item.module);
+    input_close(&input);
+    return succeeded;
+}
+
+static void run_files(worker *self, void *context, size_t begin, size_t end)
+{
+    const wave *current = context;
+    for (size_t i = begin; i < end; i++) {
+        file_outcome *outcome = &current->outcomes[i];
+        arena_mark mark = arena_save(worker_scratch(self));
+        outcome->succeeded = run_file(self, current->work, &current->files[i], outcome);
+        arena_restore(worker_scratch(self), mark);
+        transcript_close(outcome->place);
+    }
+}
+
+/* Returns how many failed. */
+static size_t run_wave(worker *self, const driver_job *work, const batch_file *files, size_t count)
+{
+    wave current = {work, files, memory_zeroed(count, sizeof(file_outcome))};
+    for (size_t i = 0; i < count; i++)
+        current.outcomes[i].place = pass_manager_reserve_place(work->manager);
+    parallel_for(self, &(parallel_range){count, file_weight, run_files, &current});
+
+    size_t failures = 0;
+    for (size_t i = 0; i < count; i++) {
+        flush_diagnostics(&current.outcomes[i].diagnostics, work->reports);
+        failures += !current.outcomes[i].succeeded;
+    }
+    free(current.outcomes);
+    return failures;
+}
+
+static size_t wave_end(const driver_job *work, const batch_plan *plan, size_t begin)
+{
+    size_t end = begin + 1;
+    if (work->settings->dump_pipeline) /* which prints at once */
+        return end;
+    uint64_t bytes = cost_in_bytes(&plan->items[begin]);
+    while (end < plan->count && (bytes += cost_in_bytes(&plan->items[end])) <= WAVE_BYTES)
+        end++;
+    return end;
+}
+
+bool batch_run(worker *self, const driver_job *work, const batch_plan *plan, plait_diagnostics *out)
+{
+    size_t failures = 0;
+    for (size_t begin = 0, end; begin < plan->count; begin = end) {
+        end = wave_end(work, plan, begin);
+        failures += run_wave(self, work, plan->items + begin, end - begin);
+    }
+    if (failures && plan->count > 1 && !plait_pass_manager_is_cancelled(work->manager))
+        diagnose(out, PLAIT_NOTE, NULL, "%zu of %u files failed", failures, plan->count);
+    return failures == 0;
+}

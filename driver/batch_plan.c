@@ -1,0 +1,85 @@
+/* Works out which files a batch reads and writes, before anything is written. */
+#include "driver/batch.h"
+#include "driver/input.h"
+#include "support/arena_printf.h"
+#include "support/hash_map.h"
+#include "support/path.h"
+
+#include <sys/stat.h>
+
+typedef struct {
+    const job_settings *settings;
+    arena *memory;
+    batch_plan *plan;
+    hash_index by_output; /* one more than a file's place in the plan */
+    plait_diagnostics *out;
+} planner;
+
+/* An output has its input's name, but .spv and .spvasm follow what is written. */
+static const char *output_path(const planner *self, const char *input)
+{
+    static const char *const suffixes[] = {".spv", ".spvasm"};
+    const char *right = suffixes[self->settings->writing.assembly];
+    const char *wrong = suffixes[!self->settings->writing.assembly];
+    text_span name = text_of(path_base_name(input));
+    bool renames = path_has_suffix(input, wrong);
+    name.length -= renames ? strlen(wrong) : 0;
+    return arena_printf(self->memory, "%s/%.*s%s", self->settings->output_directory, TEXT_ARGUMENTS(name),
+                        renames ? right : "");
+}
+
+static void add_file(planner *self, const char *input)
+{
+    if (strcmp(input, "-") == 0) {
+        diagnose(self->out, PLAIT_ERROR, NULL, "standard input has no name to use in --out-dir");
+        return;
+    }
+    batch_file file = {.input = input, .output = output_path(self, input)};
+    uint32_t hash = (uint32_t)hash_bytes(file.output, strlen(file.output), 0), probe = 0;
+    for (hash_index_slot *slot; (slot = hash_index_next(&self->by_output, hash, &probe));) {
+        const batch_file *other = &self->plan->items[slot->value - 1];
+        if (strcmp(other->output, file.output) == 0) {
+            diagnose(self->out, PLAIT_ERROR, NULL, "'%s' and '%s' would both be written to '%s'",
+                     other->input, input, file.output);
+            return;
+        }
+    }
+    struct stat status;
+    file.size = stat(input, &status) == 0 ? (uint64_t)status.st_size : 0;
+    VECTOR_PUSH(self->memory, self->plan, file);
+    hash_index_add(self->memory, &self->by_output, hash, self->plan->count);
+}
+
+static void add_listed_files(planner *self, const char *list_path)
+{
+    input_file list;
+    if (!input_open(&list, list_path, self->out))
+        return;
+    if (memchr(list.contents.bytes, 0, list.contents.length)) {
+        diagnose(self->out, PLAIT_ERROR, &(source_place){.file = text_of(list_path)},
+                 "this is a binary file, not a list of paths");
+    } else {
+        size_t mark = text_starts_with(list.contents, "\xef\xbb\xbf") ? 3 : 0;
+        char *lines = arena_copy(self->memory, list.contents.bytes + mark, list.contents.length - mark + 1);
+        for (char *line; (line = strsep(&lines, "\r\n"));)
+            if (*line)
+                add_file(self, line);
+    }
+    input_close(&list);
+}
+
+bool batch_prepare(const job_settings *settings, arena *memory, batch_plan *plan, plait_diagnostics *out)
+{
+    planner self = {settings, memory, plan, .out = out};
+    uint32_t errors_before = out->error_count;
+    for (uint32_t i = 0; i < settings->inputs.count; i++) {
+        const char *input = settings->inputs.items[i];
+        if (input[0] == '@')
+            add_listed_files(&self, input + 1);
+        else
+            add_file(&self, input);
+    }
+    const char *folder = settings->output_directory;
+    return out->error_count == errors_before &&
+           check_file_error(make_folders(folder), "make the folder", folder, out);
+}

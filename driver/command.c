@@ -1,0 +1,185 @@
+/* The plait-opt command: from arguments to an exit status. */
+#include "plait/command.h"
+
+#include "driver/batch.h"
+#include "driver/context.h"
+#include "driver/flags.h"
+#include "support/arena_printf.h"
+
+#include <unistd.h>
+
+struct plait_command {
+    job_settings settings;
+    plait_diagnostics diagnostics;
+    plait_context *context;
+    driver_job work;
+    input_file input;
+    plait_module *module;
+    _Atomic(plait_pass_manager *) running; /* a release publishes the manager to cancellers */
+};
+
+static bool refuse(plait_command *self, const char *message)
+{
+    diagnose(&self->diagnostics, PLAIT_ERROR, NULL, "%s", message);
+    return false;
+}
+
+static bool print_information(plait_command *self)
+{
+    buffer text = {0};
+    if (self->settings.help) {
+        write_help(&text);
+    } else if (self->settings.version) {
+        buffer_printf(&text, "plait-opt %s\n", plait_version());
+    } else {
+        text.bytes = plait_describe_passes(self->context);
+        text.size = strlen(text.bytes);
+    }
+    output_sink sink = output_to_path("-");
+    output_append(&sink, text.bytes, text.size);
+    buffer_free(&text);
+    return commit_output(&sink, &self->diagnostics);
+}
+
+static bool make_context(plait_command *self)
+{
+    const job_settings *settings = &self->settings;
+    self->context = plait_context_create(settings->threads);
+    for (uint32_t i = 0; i < settings->dialects.count; i++)
+        if (!plait_load_dialect(self->context, settings->dialects.items[i], &self->diagnostics))
+            return false;
+    for (uint32_t i = 0; i < settings->plugins.count; i++)
+        if (!plait_load_plugin(self->context, settings->plugins.items[i], &self->diagnostics))
+            return false;
+    return true;
+}
+
+static bool make_job(plait_command *self)
+{
+    if (!make_context(self) ||
+        !job_set_up(&self->work, self->context, &self->settings, stderr, &self->diagnostics))
+        return false;
+    if (!self->settings.no_progress && !settings_print_ir(&self->settings) && isatty(STDERR_FILENO))
+        plait_enable_progress(self->work.manager, stderr);
+    return true;
+}
+
+static worker *begin_work(plait_command *self)
+{
+    atomic_store_explicit(&self->running, self->work.manager, memory_order_release);
+    return scheduler_enter(self->context->pool);
+}
+
+static bool end_work(plait_command *self, worker *caller)
+{
+    scheduler_leave(caller);
+    return plait_pass_manager_finish(self->work.manager, &self->diagnostics);
+}
+
+static bool run_batch(plait_command *self)
+{
+    job_settings *settings = &self->settings;
+    if (settings->output || settings->run_reproducer)
+        return refuse(self, "--out-dir cannot be used with -o or --run-reproducer");
+    if (settings->inputs.count == 0)
+        return refuse(self, "--out-dir needs input files");
+    batch_plan plan = {0};
+    if (!make_job(self) || !batch_prepare(settings, &settings->memory, &plan, &self->diagnostics))
+        return false;
+    worker *caller = begin_work(self);
+    bool succeeded = batch_run(caller, &self->work, &plan, &self->diagnostics);
+    return end_work(self, caller) && succeeded;
+}
+
+/* Takes the pipeline and the settings that the input has saved. */
+static bool follow_reproducer(plait_command *self)
+{
+    job_settings *settings = &self->settings;
+    if (settings->pipeline)
+        return refuse(self, "--run-reproducer cannot be used with --pass-pipeline");
+    plait_reproducer saved;
+    text_span text = self->input.contents;
+    if (!plait_reproducer_read(text.bytes, text.length, &saved, &self->diagnostics))
+        return false;
+    settings->pipeline = arena_printf(&settings->memory, "%s", saved.pipeline);
+    free(saved.pipeline);
+    if (saved.verify_each)
+        settings->verification = PLAIT_VERIFY_EACH;
+    if (saved.disable_threading)
+        settings->threads = 1;
+    settings->writing.assembly |= !settings->output;
+    return true;
+}
+
+/* Flags are checked before the input is waited for, unless it is the input that holds them. */
+static bool prepare_one_file(plait_command *self, const char *path)
+{
+    if (self->settings.run_reproducer)
+        return input_open(&self->input, path, &self->diagnostics) && follow_reproducer(self) &&
+               make_job(self);
+    return make_job(self) && input_open(&self->input, path, &self->diagnostics);
+}
+
+static bool run_one_file(plait_command *self)
+{
+    const job_settings *settings = &self->settings;
+    const char *path = settings->inputs.count ? settings->inputs.items[0] : "-";
+    if (settings->inputs.count > 1 || path[0] == '@') /* an unknown flag's value is the likelier mistake */
+        return make_job(self) && refuse(self, "several inputs, or a list of them, need --out-dir");
+    if (!prepare_one_file(self, path))
+        return false;
+    job_item item =
+        job_item_for_file(&self->input, path, settings->output ? settings->output : "-", &self->diagnostics);
+    worker *caller = begin_work(self);
+    bool succeeded = process_item_to_file(caller, &self->work, &item);
+    self->module = item.module;
+    return end_work(self, caller) && succeeded;
+}
+
+static bool run(plait_command *self)
+{
+    const job_settings *settings = &self->settings;
+    if (settings->help || settings->version)
+        return print_information(self);
+    if (settings->list_passes)
+        return make_context(self) && print_information(self);
+    return settings->output_directory ? run_batch(self) : run_one_file(self);
+}
+
+plait_command *plait_command_create(void)
+{
+    return memory_zeroed(1, sizeof(plait_command));
+}
+
+int plait_command_run(plait_command *command, const char *const *arguments, size_t count)
+{
+    bool succeeded =
+        parse_flags(&command->settings, arguments, count, true, &command->diagnostics) && run(command);
+    flush_diagnostics(&command->diagnostics, stderr);
+    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+bool plait_command_cancel(plait_command *command)
+{
+    plait_pass_manager *manager = atomic_load_explicit(&command->running, memory_order_acquire);
+    if (manager)
+        plait_pass_manager_cancel(manager);
+    return manager;
+}
+
+void plait_command_report_crash(plait_command *command)
+{
+    plait_pass_manager *manager = atomic_load_explicit(&command->running, memory_order_acquire);
+    if (manager)
+        plait_pass_manager_report_crash(manager);
+}
+
+void plait_command_destroy(plait_command *command)
+{
+    plait_module_destroy(command->module);
+    input_close(&command->input);
+    job_tear_down(&command->work);
+    plait_context_destroy(command->context);
+    arena_free(&command->settings.memory);
+    free(command);
+}

@@ -1,0 +1,205 @@
+/* Turns arguments into settings. getopt is of no use here, since many threads may parse at once. */
+#include "driver/flags.h"
+
+#include "ir/diagnostics.h"
+#include "mlir/mlir.h"
+#include "support/arena_printf.h"
+
+#include <ctype.h>
+
+enum {
+    THREAD_LIMIT = 1024
+};
+
+/* One flag as it was written. */
+typedef struct {
+    const char *argument;
+    text_span name;
+    const char *value; /* NULL if there is none */
+    void *field;       /* what it sets */
+    const flag_info *info;
+    arena *memory;
+    plait_diagnostics *out;
+} flag_use;
+
+static bool refuse(const flag_use *use, const char *problem)
+{
+    int length = (int)(use->name.bytes + use->name.length - use->argument);
+    diagnose(use->out, PLAIT_ERROR, NULL, "'%.*s' %s", length, use->argument, problem);
+    return false;
+}
+
+static bool refuse_value(const flag_use *use, const char *expected)
+{
+    buffer problem = {0};
+    buffer_printf(&problem, "takes %s, not '%s'", expected, use->value);
+    refuse(use, buffer_string(&problem));
+    buffer_free(&problem);
+    return false;
+}
+
+static bool read_switch(const flag_use *use, bool *on)
+{
+    *on = !use->value || strcmp(use->value, "1") == 0 || strcasecmp(use->value, "true") == 0;
+    return *on || strcmp(use->value, "0") == 0 || strcasecmp(use->value, "false") == 0 ||
+           refuse_value(use, "0, 1, false or true");
+}
+
+static bool set_switch(const flag_use *use)
+{
+    return read_switch(use, use->field);
+}
+
+static bool set_choice(const flag_use *use)
+{
+    const char *words = use->info->value;
+    text_span first = {words, strcspn(words, "|")};
+    bool is_second = strcmp(words + first.length + 1, use->value) == 0;
+    *(bool *)use->field = is_second;
+    return is_second || text_is(first, use->value) || refuse_value(use, words);
+}
+
+static bool set_text(const flag_use *use)
+{
+    const char **text = use->field;
+    if (*text)
+        return refuse(use, "is given twice");
+    *text = use->value;
+    return true;
+}
+
+static bool add_names(const flag_use *use)
+{
+    const char **names = use->field;
+    *names = *names ? arena_printf(use->memory, "%s,%s", *names, use->value) : use->value;
+    return true;
+}
+
+static bool add_repeated(const flag_use *use)
+{
+    VECTOR_PUSH(use->memory, (string_list *)use->field, use->value);
+    return true;
+}
+
+static bool set_threads(const flag_use *use)
+{
+    char *end;
+    unsigned long threads = strtoul(use->value, &end, 10);
+    if (!isdigit((unsigned char)use->value[0]) || *end || threads < 1 || threads > THREAD_LIMIT)
+        return refuse_value(use, arena_printf(use->memory, "a number from 1 to %d", THREAD_LIMIT));
+    *(unsigned *)use->field = (unsigned)threads;
+    return true;
+}
+
+static bool set_marker(const flag_use *use)
+{
+    *(const char **)use->field = use->value && *use->value ? use->value : MLIR_SPLIT_MARKER;
+    return true;
+}
+
+static bool set_verification(const flag_use *use)
+{
+    bool on;
+    bool valid = read_switch(use, &on);
+    *(plait_verification *)use->field = on ? PLAIT_VERIFY_EACH : PLAIT_VERIFY_NEVER;
+    return valid;
+}
+
+static bool set_serial(const flag_use *use)
+{
+    bool on;
+    bool valid = read_switch(use, &on);
+    if (on)
+        *(unsigned *)use->field = 1;
+    return valid;
+}
+
+static bool refuse_any_value(const flag_use *use)
+{
+    return !use->value || refuse(use, "takes no value");
+}
+
+static bool (*const setters[])(const flag_use *use) = {
+    [FLAG_SWITCH] = set_switch,        [FLAG_CHOICE] = set_choice,       [FLAG_TEXT] = set_text,
+    [FLAG_NAMES] = add_names,          [FLAG_REPEATED] = add_repeated,   [FLAG_THREADS] = set_threads,
+    [FLAG_MARKER] = set_marker,        [FLAG_VERIFY] = set_verification, [FLAG_SERIAL] = set_serial,
+    [FLAG_IMPLIED] = refuse_any_value,
+};
+
+static const flag_info *find_flag(text_span name)
+{
+    for (const flag_info *flag = flag_table; flag < flag_table + flag_table_size; flag++)
+        if (flag->name && (text_is(name, flag->name) || (flag->alias && text_is(name, flag->alias))))
+            return flag;
+    return NULL;
+}
+
+static const recipe *find_recipe(text_span name)
+{
+    for (size_t i = 0; i < recipe_count; i++)
+        if (text_is(name, recipes[i].flag))
+            return &recipes[i];
+    return NULL;
+}
+
+/* Splits "--name=value", or "-j8" as make has it. */
+static flag_use split_flag(const char *argument)
+{
+    const char *name = argument + (argument[1] == '-' ? 2 : 1);
+    if (name[0] == 'j' && isdigit((unsigned char)name[1]))
+        return (flag_use){argument, {name, 1}, .value = name + 1};
+    size_t length = strcspn(name, "=");
+    return (flag_use){argument, {name, length}, .value = name[length] ? name + length + 1 : NULL};
+}
+
+static bool add_step(job_settings *settings, const flag_use *use)
+{
+    pipeline_step step = {.recipe = find_recipe(use->name),
+                          .name = arena_printf(use->memory, "%.*s", TEXT_ARGUMENTS(use->name)),
+                          .options = use->value,
+                          .argument = use->argument};
+    VECTOR_PUSH(use->memory, &settings->steps, step);
+    return !step.recipe || refuse_any_value(use);
+}
+
+/* Takes the flag at `*next`, and its value if that is the argument after. */
+static bool take_flag(job_settings *settings, const char *const **next, const char *const *end,
+                      bool is_command, plait_diagnostics *out)
+{
+    flag_use use = split_flag(*(*next)++);
+    use.info = find_flag(use.name);
+    use.memory = &settings->memory;
+    use.out = out;
+    if (!use.info)
+        return add_step(settings, &use);
+    if (use.info->command_only && !is_command)
+        return refuse(&use, "is only for the command line");
+    if (use.info->value && !use.value && *next < end)
+        use.value = *(*next)++;
+    if (use.info->value && (!use.value || !*use.value))
+        return refuse(&use, "needs a value");
+    use.field = (char *)settings + use.info->offset;
+    return setters[use.info->kind](&use);
+}
+
+bool parse_flags(job_settings *settings, const char *const *arguments, size_t count, bool is_command,
+                 plait_diagnostics *out)
+{
+    bool flags_ended = false;
+    for (const char *const *next = arguments; (size_t)(next - arguments) < count;) {
+        const char *argument = *next;
+        if (!flags_ended && strcmp(argument, "--") == 0) {
+            flags_ended = true;
+            next++;
+        } else if (!flags_ended && argument[0] == '-' && argument[1]) {
+            if (!take_flag(settings, &next, arguments + count, is_command, out))
+                return false;
+        } else if (is_command) {
+            VECTOR_PUSH(&settings->memory, &settings->inputs, *next++);
+        } else {
+            diagnose(out, PLAIT_ERROR, NULL, "'%s' is not a flag", argument);
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,43 @@
+/* Tells the formats apart, and sends each to its own reader and writer. */
+#pragma once
+
+#include "driver/input.h"
+#include "mlir/mlir.h"
+#include "plait/plait.h"
+
+typedef enum {
+    FORM_SPIRV_BINARY,
+    FORM_SPIRV_ASSEMBLY,
+    FORM_MLIR
+} input_form;
+
+/* Any input, or one part of a split one, is described as the MLIR reader's is. */
+typedef mlir_source input_source;
+
+input_form detect_form(const input_source *source);
+
+typedef struct {
+    plait_context *context;
+    input_form form;
+    bool allow_unregistered_dialects;
+    /* Gets a copy of SPIR-V that cannot be renumbered, with a warning. If NULL, that is an error. */
+    output_sink *copy_to;
+} read_request;
+
+typedef struct {
+    plait_module *module; /* NULL after an error, or if the input was copied */
+    bool was_copied;
+} read_outcome;
+
+/* The source must outlive the module, unless the module has an `input` of its own. */
+read_outcome read_module(worker *self, const read_request *request, const input_source *source,
+                         plait_diagnostics *out);
+
+/* Has plait_module_destroy close the input. */
+void give_input_to_module(plait_module *module, input_file input);
+
+bool write_module(worker *self, plait_module *module, const plait_write_options *options, output_sink *sink,
+                  plait_diagnostics *out);
+
+/* Commits a sink that has a path, and reports why if that fails. */
+bool commit_output(output_sink *sink, plait_diagnostics *out);

@@ -1,0 +1,115 @@
+/* Takes one input through reading, the pipeline and writing. */
+#include "driver/job.h"
+#include "driver/pending.h"
+
+static read_outcome read_stage(worker *self, const driver_job *work, job_item *item,
+                               const input_source *source, plait_diagnostics *out)
+{
+    const job_settings *settings = work->settings;
+    bool may_copy = !settings->writing.assembly && plait_pipeline_only_optimizes(work->spirv_pipeline);
+    read_request request = {work->context, item->form, settings->reading.allow_unregistered_dialects,
+                            .copy_to = may_copy ? &item->sink : NULL};
+    event_frame *stage = pass_manager_begin_stage(self, work->manager, "Reading");
+    read_outcome outcome = read_module(self, &request, source, out);
+    pass_manager_end_stage(stage);
+    return outcome;
+}
+
+static bool pipeline_stage(worker *self, const driver_job *work, const job_item *item, plait_diagnostics *out)
+{
+    const plait_pipeline *pipeline = item->form == FORM_MLIR ? work->mlir_pipeline : work->spirv_pipeline;
+    if (work->settings->dump_pipeline) {
+        char *text = plait_pipeline_print(pipeline, item->module);
+        (void)fprintf(work->reports, "%s\n", text);
+        free(text);
+    }
+    return pass_manager_run(self, work->manager, pipeline, item->module, item->place, out) ==
+           PLAIT_RUN_SUCCEEDED;
+}
+
+static bool write_stage(worker *self, const driver_job *work, job_item *item, plait_diagnostics *out)
+{
+    event_frame *stage = pass_manager_begin_stage(self, work->manager, "Writing");
+    bool written = write_module(self, item->module, &work->settings->writing, &item->sink, out);
+    pass_manager_end_stage(stage);
+    return written;
+}
+
+static bool run_stages(worker *self, const driver_job *work, job_item *item, const input_source *source,
+                       plait_diagnostics *out)
+{
+    plait_module_destroy(item->module);
+    read_outcome outcome = read_stage(self, work, item, source, out);
+    item->module = outcome.module;
+    return outcome.was_copied ||
+           (item->module && pipeline_stage(self, work, item, out) && write_stage(self, work, item, out));
+}
+
+/* Under --verify-diagnostics, success means that the diagnostics were the expected ones. */
+static bool run_part(worker *self, const driver_job *work, job_item *item, const input_source *part)
+{
+    if (!work->settings->verify_diagnostics || item->form == FORM_SPIRV_BINARY)
+        return run_stages(self, work, item, part, item->diagnostics);
+    plait_diagnostics produced = {0};
+    run_stages(self, work, item, part, &produced);
+    bool as_expected = mlir_check_expectations(part, &produced, item->diagnostics);
+    diagnostics_clear(&produced);
+    return as_expected;
+}
+
+static bool fail(const job_item *item, const char *message)
+{
+    diagnose(item->diagnostics, PLAIT_ERROR, &(source_place){.file = text_of(item->source.file_name)}, "%s",
+             message);
+    return false;
+}
+
+static bool writes_binary(const driver_job *work, const job_item *item)
+{
+    return item->form != FORM_MLIR && !work->settings->writing.assembly;
+}
+
+static bool splits(const driver_job *work, const job_item *item)
+{
+    return work->settings->split_marker && item->form != FORM_SPIRV_BINARY;
+}
+
+bool process_item(worker *self, const driver_job *work, job_item *item)
+{
+    if (!splits(work, item))
+        return run_part(self, work, item, &item->source);
+    if (writes_binary(work, item))
+        return fail(item, "binaries cannot be joined, so --split-input-file needs -S");
+
+    const char *marker = work->settings->split_marker;
+    bool succeeded = true, is_first = true;
+    for (input_source part = {0}; mlir_next_part(&item->source, marker, &part); is_first = false) {
+        if (!is_first) {
+            output_append(&item->sink, marker, strlen(marker));
+            output_append(&item->sink, "\n", 1);
+        }
+        succeeded &= run_part(self, work, item, &part);
+    }
+    return succeeded;
+}
+
+job_item job_item_for_file(const input_file *input, const char *input_path, const char *output_path,
+                           plait_diagnostics *diagnostics)
+{
+    input_source source = {.file_name = input_name(input_path), .text = input->contents, .borrowed = true};
+    return (job_item){source, detect_form(&source), output_to_path(output_path), .diagnostics = diagnostics};
+}
+
+bool process_item_to_file(worker *self, const driver_job *work, job_item *item)
+{
+    const job_settings *settings = work->settings;
+    if (writes_binary(work, item) && !settings->output && !settings->output_directory)
+        return fail(item, "a SPIR-V binary needs -o FILE, or -o - for standard output; -S writes text");
+
+    bool succeeded = process_item(self, work, item);
+    bool shows_good_parts = splits(work, item) && strcmp(item->sink.path, "-") == 0; /* as mlir-opt does */
+    if ((succeeded || shows_good_parts) && !plait_pass_manager_is_cancelled(work->manager))
+        return commit_output(&item->sink, item->diagnostics) && succeeded;
+    output_abandon(&item->sink);
+    return false;
+}

@@ -1,0 +1,86 @@
+/* Makes a job's pipelines and instrumentations from its settings. */
+#include "driver/job.h"
+
+static bool add_step(const driver_job *self, const pipeline_step *step, plait_diagnostics *out)
+{
+    if (step->recipe)
+        return plait_pipeline_add_list(self->spirv_pipeline, step->recipe->spirv, out) &&
+               plait_pipeline_add_list(self->mlir_pipeline, step->recipe->mlir, out);
+    if (!plait_is_registered(self->context, step->name)) {
+        diagnose(out, PLAIT_ERROR, NULL, "unknown flag or pass '%s'; see --help and --list-passes",
+                 step->argument);
+        return false;
+    }
+    return plait_pipeline_add(self->spirv_pipeline, step->name, step->options, out) &&
+           plait_pipeline_add(self->mlir_pipeline, step->name, step->options, out);
+}
+
+static bool build_pipelines(driver_job *self, plait_diagnostics *out)
+{
+    const job_settings *settings = self->settings;
+    if (settings->pipeline && settings->steps.count == 0) {
+        self->spirv_pipeline = self->mlir_pipeline =
+            plait_pipeline_parse(self->context, settings->pipeline, out);
+        return self->spirv_pipeline;
+    }
+    self->spirv_pipeline = plait_pipeline_create(self->context);
+    self->mlir_pipeline = plait_pipeline_create(self->context);
+    for (uint32_t i = 0; i < settings->steps.count; i++)
+        if (!add_step(self, &settings->steps.items[i], out))
+            return false;
+    if (settings->pipeline)
+        diagnose(out, PLAIT_ERROR, NULL, "'%s' cannot be used with --pass-pipeline or --run-reproducer",
+                 settings->steps.items[0].argument);
+    return !settings->pipeline;
+}
+
+static bool enable_ir_printing(const driver_job *self, plait_diagnostics *out)
+{
+    const job_settings *settings = self->settings;
+    if (!settings_print_ir(settings))
+        return true;
+    plait_ir_printing_options options = settings->ir_printing;
+    options.stream = self->reports;
+    options.folder_per_module = settings->output_directory;
+    options.generic = settings->writing.generic;
+    options.debug_info = settings->writing.debug_info;
+    return plait_enable_ir_printing(self->manager, &options, out);
+}
+
+static bool enable_reports(const driver_job *self, plait_diagnostics *out)
+{
+    const job_settings *settings = self->settings;
+    if (settings->reproducer)
+        plait_enable_reproducer(self->manager, settings->reproducer);
+    if (!enable_ir_printing(self, out))
+        return false;
+    if (settings->statistics)
+        plait_enable_statistics(self->manager, self->reports, settings->statistics_as_list);
+    if (settings->trace)
+        plait_enable_trace(self->manager, settings->trace);
+    if (settings->timing) { /* last, so that it does not count the others' hooks as a pass's time */
+        plait_timing_options options = settings->timing_options;
+        options.stream = self->reports;
+        plait_enable_timing(self->manager, &options);
+    }
+    return true;
+}
+
+bool job_set_up(driver_job *self, plait_context *context, const job_settings *settings, FILE *reports,
+                plait_diagnostics *out)
+{
+    *self = (driver_job){context, settings, reports, .manager = plait_pass_manager_create(context)};
+    plait_pass_manager_set_verification(self->manager, settings->verification);
+    return build_pipelines(self, out) && enable_reports(self, out);
+}
+
+void job_tear_down(driver_job *self)
+{
+    if (self->manager)
+        plait_pass_manager_destroy(self->manager);
+    if (self->mlir_pipeline != self->spirv_pipeline)
+        plait_pipeline_destroy(self->mlir_pipeline);
+    if (self->spirv_pipeline)
+        plait_pipeline_destroy(self->spirv_pipeline);
+    *self = (driver_job){0};
+}
