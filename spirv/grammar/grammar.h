@@ -18,6 +18,12 @@ enum {
     SPIRV_LIST_END = 0xFFFF
 };
 
+/* Version 1.`minor`, as a binary's header holds it. */
+static inline uint32_t spirv_version_word(uint32_t minor)
+{
+    return 1u << 16 | minor << 8;
+}
+
 /* What a module must have to use an instruction or enumerant. */
 typedef struct {
     uint16_t capabilities; /* in spirv_lists: any one of these; for a capability, those that it implies */
