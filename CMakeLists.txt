@@ -27,7 +27,7 @@ foreach(source IN LISTS tools)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE plait)
   # Until every part is written.
-  target_link_options(${name} PRIVATE -no-pie LINKER:--no-export-dynamic LINKER:--warn-unresolved-symbols)
+  target_link_options(${name} PRIVATE -no-pie LINKER:--no-export-dynamic LINKER:--unresolved-symbols=ignore-all)
   add_dependencies(commands ${name})
 endforeach()
 
