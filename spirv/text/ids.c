@@ -109,6 +109,22 @@ static bool describe_enumerant(id_table *ids, spirv_kind kind, uint32_t value)
     return enumerant != NULL;
 }
 
+/* GLSL's spelling, which has "ID" and "WorkGroup". */
+static bool describe_built_in(id_table *ids, uint32_t built_in)
+{
+    buffer *name = &ids->candidate;
+    buffer_append_string(name, "gl_");
+    if (!describe_enumerant(ids, SPIRV_KIND_BUILT_IN, built_in))
+        return false;
+    buffer_string(name);
+    char *id = strstr(name->bytes, "Id"), *workgroup = strstr(name->bytes, "Workgroup");
+    if (id)
+        id[1] = 'D';
+    if (workgroup)
+        workgroup[strlen("Work")] = 'G';
+    return true;
+}
+
 static bool describe_by_pattern(id_table *ids, const char *pattern, const uint32_t *words, uint32_t count)
 {
     for (; *pattern; pattern++) {
@@ -169,8 +185,7 @@ static bool describe(id_table *ids, uint32_t id, const uint32_t *words, uint32_t
         buffer_append_text(&ids->candidate, spirv_string_at(words + 2, count - 2));
         return true;
     case SpvOpDecorate:
-        buffer_append_string(&ids->candidate, "gl_");
-        return describe_enumerant(ids, SPIRV_KIND_BUILT_IN, words[3]);
+        return describe_built_in(ids, words[3]);
     case SpvOpTypeInt:
     case SpvOpTypeFloat:
         return describe_scalar_type(ids, ids->facts[id].format);
