@@ -441,6 +441,9 @@ plait_body *body_create(plait_module *module);
 /* A copy of it and of the bodies nested in it, with the same numbers, no parent and no analyses. */
 plait_body *body_clone(const plait_body *source);
 
+/* The same in another module of the same format. Its entities are the source's until it is remapped. */
+plait_body *body_clone_into(plait_module *module, const plait_body *source);
+
 /* Releases it, the bodies nested in it and their analyses. */
 void body_destroy(plait_body *body);
 

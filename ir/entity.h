@@ -13,17 +13,17 @@ typedef enum {
 
     TYPE_OTHER,
     TYPE_VOID,
-    TYPE_INTEGER,  /* extent: bits. A boolean has one; an index has 64 and ENTITY_INDEX_WIDTH. */
-    TYPE_FLOAT,    /* IEEE binary16, 32 or 64 only. extent: bits */
+    TYPE_INTEGER,   /* extent: bits. A boolean has one; an index has 64 and ENTITY_INDEX_WIDTH. */
+    TYPE_FLOAT,     /* IEEE binary16, 32 or 64 only. extent: bits */
     TYPE_ODD_FLOAT, /* any other encoding, never folded. extent: bits */
-    TYPE_VECTOR,   /* child 0: a scalar type. extent: the fixed number of lanes */
-    TYPE_ARRAY,    /* matrices too. child 0: the element type. extent: the length, 0 if it is not fixed */
-    TYPE_STRUCT,   /* children: the member types. extent: how many */
-    TYPE_POINTER,  /* memrefs too. child 0, if there is one: the pointee. extent: the address space */
-    TYPE_FUNCTION, /* children: the parameter types, then the result types. extent: how many parameters */
+    TYPE_VECTOR,    /* child 0: a scalar type. extent: the fixed number of lanes */
+    TYPE_ARRAY,     /* matrices too. child 0: the element type. extent: the length, 0 if it is not fixed */
+    TYPE_STRUCT,    /* children: the member types. extent: how many */
+    TYPE_POINTER,   /* memrefs too. child 0, if there is one: the pointee. extent: the address space */
+    TYPE_FUNCTION,  /* children: the parameter types, then the result types. extent: how many parameters */
 
-    CONSTANT_OTHER,     /* fixed, but passes cannot see its value: a specialization constant, a wide integer */
-    CONSTANT_SCALAR,    /* an integer or float of up to 64 bits. data: the bits as a uint64_t, zero-extended */
+    CONSTANT_OTHER,  /* fixed, but passes cannot see its value: a specialization constant, a wide integer */
+    CONSTANT_SCALAR, /* an integer or float of up to 64 bits. data: the bits as a uint64_t, zero-extended */
     CONSTANT_COMPOSITE, /* children: the elements */
     CONSTANT_SPLAT,     /* child 0: every element */
     CONSTANT_ZERO,      /* all bits zero, of any type */
@@ -105,6 +105,17 @@ static inline const entity *entity_at(const plait_module *module, plait_ref ref)
 static inline plait_ref entity_ref(const entity *self)
 {
     return self->node.value;
+}
+
+/* An entity's parts are all that it refers to: its type, its decorations, then its children. */
+static inline uint32_t entity_part_count(const entity *self)
+{
+    return 2 + self->child_count;
+}
+
+static inline plait_ref entity_part(const entity *self, uint32_t index)
+{
+    return index >= 2 ? self->children[index - 2] : index ? self->decorations : self->type;
 }
 
 /* Aligned to 4 bytes. */

@@ -40,6 +40,8 @@ typedef struct {
     bool debug_info; /* with locations */
 } print_options;
 
+struct entity_remap;
+
 struct format_interface {
     const char *name;
     const char *text_extension; /* of a file that holds what `print` makes */
@@ -79,6 +81,12 @@ struct format_interface {
     plait_ref (*undef_constant)(plait_module *module, plait_ref type);
     plait_ref (*zero_constant)(plait_module *module,
                                plait_ref type); /* of an aggregate or pointer; may be NULL */
+
+    /* For ir/remap.h; either may be NULL. The first sees the key of an entity whose parts have changed, and
+     * either corrects what follows from them and returns none, or returns the entity to use. The second
+     * rewrites the entities in `format_data`. */
+    plait_ref (*rebuild_entity)(plait_module *module, const entity *old, entity_key *key);
+    void (*remap_tables)(plait_module *module, const struct entity_remap *remap);
 
     /* A value that holds the constant: the entity itself, or a new op in the dialect that suits `like`, an op
      * or block argument of this body. */

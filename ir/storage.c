@@ -167,9 +167,9 @@ static void *copy_array(plait_body *copy, void *items, array_size from, array_si
 }
 
 /* The copy's children are still the source's. */
-static plait_body *copy_body(const plait_body *source)
+static plait_body *copy_body(plait_module *module, const plait_body *source)
 {
-    plait_body *copy = body_create(source->module);
+    plait_body *copy = body_create(module);
     copy->first_region = source->first_region;
     copy->erased_nodes = source->erased_nodes;
     copy->control_flow_changed = source->control_flow_changed;
@@ -187,13 +187,18 @@ static plait_body *copy_body(const plait_body *source)
 
 plait_body *body_clone(const plait_body *source)
 {
-    plait_body *root = copy_body(source);
+    return body_clone_into(source->module, source);
+}
+
+plait_body *body_clone_into(plait_module *module, const plait_body *source)
+{
+    plait_body *root = copy_body(module, source);
     for (plait_body *body = root; body; body = body_next_nested(root, body)) {
         for (uint32_t i = 1; i < body->child_size.count; i++) {
             const plait_body *original = body->children[i];
             if (!original)
                 continue;
-            plait_body *child = body->children[i] = copy_body(original);
+            plait_body *child = body->children[i] = copy_body(module, original);
             child->parent = body;
             child->anchor = original->anchor;
             child->child_index = i;
