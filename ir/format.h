@@ -124,6 +124,28 @@ struct format_interface {
     /* `root` is a pointer as far back as it can be traced: a symbol, a LOCAL, or anything else. */
     memory_class (*memory_class_of)(const plait_body *body, plait_ref root);
 
+    /* The hooks from here to `known_effects` may be NULL. */
+
+    /* The bytes in a pointer, if memory is laid out as in C; 0 if no pointer can be given another type. */
+    uint32_t (*pointer_size)(const plait_module *module);
+
+    /* How many bytes a VIEW, or the indices of an indexed access, add to the base. False if not constant. */
+    bool (*constant_offset)(const plait_body *body, plait_ref op, int64_t *bytes);
+
+    /* The constant entity that a global holds for good; none if it may change or is not known. */
+    plait_ref (*constant_contents)(const plait_body *body, plait_ref symbol);
+
+    /* Whether the function is an entry point that no function may call. */
+    bool (*runs_once)(const plait_body *body);
+
+    /* Adds a DEBUG_DECLARE saying that the part at `path` of another's variable lives in `local`. */
+    void (*declare_part)(plait_rewriter *rewriter, plait_ref declare, plait_ref local, const uint32_t *path,
+                         uint32_t depth);
+
+    /* What a function without a body does to the memory that its callers can see, by its name and attributes.
+     * PLAIT_EFFECT_ALLOCATE says that it returns fresh storage. */
+    uint32_t (*known_effects)(const plait_body *body, plait_ref function);
+
     /* Whether control flow must stay structured, as in a shader. */
     bool (*is_structured)(const plait_module *module);
 

@@ -27,6 +27,7 @@ __extension__ static const meaning_signature signatures[PLAIT_MEANING_COUNT] = {
     [PLAIT_MEANING_FREE] = {"", .repeated = "*", .has_address = true},
     [PLAIT_MEANING_LOAD] = {"", .repeated = "*", .has_result = true, .has_address = true},
     [MEANINGS(STORE, COPY_MEMORY)] = {"", .repeated = "*", .has_address = true, .has_value = true},
+    [PLAIT_MEANING_COPY_BYTES] = {"vvv", .repeated = "*"},
     [PLAIT_MEANING_ACCESS_CHAIN] = {"v", .repeated = "v", .has_result = true},
     [PLAIT_MEANING_ELEMENT_CHAIN] = {"vv", .repeated = "v", .has_result = true},
     [MEANINGS(SAME_ADDRESS, VIEW)] = {"v", .repeated = "*", .has_result = true},

@@ -202,6 +202,7 @@ typedef enum {
     PLAIT_MEANING_LOAD,          /* address */
     PLAIT_MEANING_STORE,         /* address, value */
     PLAIT_MEANING_COPY_MEMORY,   /* the address operand is the target, the value operand the source */
+    PLAIT_MEANING_COPY_BYTES,    /* target, source, a count of bytes */
     PLAIT_MEANING_ACCESS_CHAIN,  /* base, indices into the type that it points to */
     PLAIT_MEANING_ELEMENT_CHAIN, /* base, a count of whole pointees to step over, then indices */
     PLAIT_MEANING_SAME_ADDRESS,  /* base: the same place under another type */
@@ -236,11 +237,11 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    uint32_t traits;  /* plait_trait */
-    uint8_t meaning;  /* plait_meaning */
-    uint8_t effects;  /* plait_effect. None, on an op that is not pure or recursive, means unknown. */
-    uint8_t address;  /* the operand that is the address, where the meaning has one */
-    uint8_t value;    /* the operand that is the value, where the meaning has one */
+    uint32_t traits; /* plait_trait */
+    uint8_t meaning; /* plait_meaning */
+    uint8_t effects; /* plait_effect. None, on an op that is not pure or recursive, means unknown. */
+    uint8_t address; /* the operand that is the address, where the meaning has one */
+    uint8_t value;   /* the operand that is the value, where the meaning has one */
 } plait_op_description;
 
 #endif

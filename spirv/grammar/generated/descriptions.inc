@@ -46,7 +46,7 @@
  {.name="spirv.Load",.effects=PLAIT_EFFECT_READ,.meaning=PLAIT_MEANING_LOAD},
  {.name="spirv.Store",.effects=PLAIT_EFFECT_WRITE,.meaning=PLAIT_MEANING_STORE,.value=1},
  {.name="spirv.CopyMemory",.effects=PLAIT_EFFECT_READ|PLAIT_EFFECT_WRITE,.meaning=PLAIT_MEANING_COPY_MEMORY,.value=1},
- {.name="spirv.CopyMemorySized",.effects=PLAIT_EFFECT_READ|PLAIT_EFFECT_WRITE},
+ {.name="spirv.CopyMemorySized",.effects=PLAIT_EFFECT_READ|PLAIT_EFFECT_WRITE,.meaning=PLAIT_MEANING_COPY_BYTES,.value=1},
  {.name="spirv.AccessChain",.traits=PLAIT_TRAIT_PURE,.meaning=PLAIT_MEANING_ACCESS_CHAIN},
  {.name="spirv.InBoundsAccessChain",.traits=PLAIT_TRAIT_PURE,.meaning=PLAIT_MEANING_ACCESS_CHAIN},
  {.name="spirv.PtrAccessChain",.traits=PLAIT_TRAIT_PURE,.meaning=PLAIT_MEANING_ELEMENT_CHAIN}, {.name="spirv.ArrayLength",.traits=PLAIT_TRAIT_PURE},
