@@ -1,0 +1,162 @@
+#include "ir/clone.h"
+
+#include "ir/format.h"
+#include "ir/storage.h"
+
+cloner cloner_create(plait_rewriter *rewriter, const plait_body *source, arena *scratch)
+{
+    return (cloner){
+        .rewriter = rewriter,
+        .source = source,
+        .scratch = scratch,
+        .values = ARENA_ZEROED(scratch, plait_ref, body_node_limit(source)),
+        .blocks = ARENA_ZEROED(scratch, plait_block, body_block_limit(source)),
+        .value_limit = body_node_limit(source),
+        .block_limit = body_block_limit(source),
+    };
+}
+
+static plait_ref copy_location(cloner *self, plait_ref location)
+{
+    if (!self->is_inlining || !(location | self->call_location))
+        return location;
+    uint32_t *copy = hash_map_at(self->scratch, &self->locations, (uint64_t)location + 1);
+    if (!*copy)
+        *copy = self->source->module->format->inlined_location(self->source->module, location,
+                                                               self->call_location);
+    return *copy;
+}
+
+static void copy_arguments(cloner *self, plait_block block, plait_block copy)
+{
+    plait_body *body = self->rewriter->body;
+    self->blocks[block] = copy;
+    body_reserve_incoming(body, copy, block_incoming_count(self->source, block));
+    FOR_EACH_ARGUMENT(argument, self->source, block) {
+        ir_node original = *node_at(self->source, argument);
+        self->values[argument] = rewriter_add_argument(self->rewriter, copy, original.type);
+        ir_node *node = node_at(body, self->values[argument]);
+        node->flags = original.flags;
+        node->attributes = original.attributes;
+        node->location = copy_location(self, original.location);
+    }
+}
+
+plait_block clone_block(cloner *self, plait_block block, plait_block after)
+{
+    copy_arguments(self, block, rewriter_create_block(self->rewriter, after));
+    return self->blocks[block];
+}
+
+static void copy_regions(cloner *self, plait_ref op, plait_ref copy)
+{
+    plait_body *body = self->rewriter->body;
+    const plait_body *child = op_body(self->source, op);
+    if (child)
+        body_adopt(body, copy, body_clone(child));
+    plait_region last = 0;
+    FOR_EACH_REGION(region, self->source, op_first_region(self->source, op)) {
+        last = last ? body_create_region(body, last) : body_append_region(body, copy);
+        FOR_EACH_BLOCK(block, self->source, region) {
+            copy_arguments(self, block, body_append_block(body, last));
+            VECTOR_PUSH(self->scratch, &self->unfilled, block);
+        }
+    }
+}
+
+static plait_ref copy_op(cloner *self, plait_ref op, plait_block block, plait_ref before)
+{
+    plait_body *body = self->rewriter->body;
+    uint32_t node_count = MAX(op_result_count(self->source, op), 1);
+    ir_use operands = body_take_operands(body, op_operand_count(self->source, op));
+    plait_ref copy = body_take_nodes(body, node_count);
+    for (uint32_t i = 0; i < node_count; i++) {
+        body->nodes[copy + i] = self->source->nodes[op + i];
+        body->nodes[copy + i].parent = copy;
+        body->nodes[copy + i].name = 0;
+        self->values[op + i] = copy + i;
+    }
+    ir_node *node = node_at(body, copy);
+    node->operands = operands;
+    node->regions = 0;
+    node->location = copy_location(self, node->location);
+    memset(body->operands + operands, 0, node->operand_count * sizeof(plait_ref));
+    body_insert_op(body, block, before, copy);
+    VECTOR_PUSH(self->scratch, &self->ops, op);
+    if (node_at(self->source, op)->regions)
+        copy_regions(self, op, copy);
+    return copy;
+}
+
+plait_ref clone_op(cloner *self, plait_ref op)
+{
+    return copy_op(self, op, self->rewriter->block, self->rewriter->before);
+}
+
+void clone_structure(cloner *self, plait_block header)
+{
+    if (block_at(self->source, header)->merge)
+        VECTOR_PUSH(self->scratch, &self->headers, header);
+}
+
+void clone_block_contents(cloner *self, plait_block block)
+{
+    FOR_EACH_OP(op, self->source, block)
+        copy_op(self, op, self->blocks[block], 0);
+    clone_structure(self, block);
+}
+
+static plait_ref copy_edge(cloner *self, plait_ref edge)
+{
+    plait_body *body = self->rewriter->body;
+    plait_block target = edge_target(self->source, edge);
+    plait_ref copy = rewriter_create_edge(self->rewriter, cloned_block(self, target));
+    plait_ref argument = block_at(body, cloned_block(self, target))->first_argument;
+    FOR_EACH_ARGUMENT(original, self->source, target) {
+        if (!argument)
+            break;
+        rewriter_set_edge_value(self->rewriter, copy, argument,
+                                cloned_value(self, edge_value(self->source, edge, original)));
+        argument = node_at(body, argument)->next;
+    }
+    return copy;
+}
+
+static void copy_operands(cloner *self, plait_ref op)
+{
+    plait_body *body = self->rewriter->body;
+    plait_ref copy = self->values[op];
+    for (uint32_t i = 0; i < op_operand_count(body, copy); i++) {
+        plait_ref operand = op_operand(self->source, op, i);
+        if (ref_is_edge(operand)) {
+            operand = copy_edge(self, operand);
+            edge_at(body, operand)->op = copy;
+        }
+        use_set(body, node_at(body, copy)->operands + i, copy, cloned_value(self, operand));
+    }
+    for (rewrite_listener *listener = self->rewriter->listeners; listener; listener = listener->next)
+        if (listener->inserted)
+            listener->inserted(listener, copy);
+}
+
+static void copy_structure(cloner *self, plait_block header)
+{
+    ir_block original = *block_at(self->source, header);
+    plait_block copy = self->blocks[header];
+    rewriter_set_structure(self->rewriter, copy, cloned_block(self, original.merge),
+                           cloned_block(self, original.continue_target));
+    block_at(self->rewriter->body, copy)->control = original.control;
+    block_at(self->rewriter->body, copy)->flags = original.flags;
+}
+
+void clone_finish(cloner *self)
+{
+    for (uint32_t i = 0; i < self->unfilled.count; i++)
+        clone_block_contents(self, self->unfilled.items[i]);
+    for (uint32_t i = 0; i < self->ops.count; i++)
+        copy_operands(self, self->ops.items[i]);
+    for (uint32_t i = 0; i < self->headers.count; i++)
+        copy_structure(self, self->headers.items[i]);
+    self->rewriter->changed |= self->ops.count != 0;
+    self->ops.count = self->headers.count = self->unfilled.count = 0;
+}
