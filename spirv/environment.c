@@ -1,0 +1,128 @@
+/* Works out a module's environment from its capabilities, extensions, memory model and execution modes. */
+#include "spirv/environment.h"
+
+#include "ir/query.h"
+#include "spirv/entities.h"
+
+static bool has_bit(const uint64_t *words, uint32_t index)
+{
+    return index != SPIRV_LIST_END && words[index / 64] >> (index % 64) & 1;
+}
+
+static void set_bit(uint64_t *words, uint32_t index)
+{
+    if (index != SPIRV_LIST_END)
+        words[index / 64] |= UINT64_C(1) << (index % 64);
+}
+
+bool spirv_has_capability(const spirv_environment *environment, uint32_t capability)
+{
+    return has_bit(environment->capabilities, spirv_capability_index(capability));
+}
+
+bool spirv_has_extension(const spirv_environment *environment, const char *name)
+{
+    return has_bit(environment->extensions, spirv_extension_index(text_of(name)));
+}
+
+spirv_environment spirv_environment_begin(uint32_t version)
+{
+    return (spirv_environment){
+        .version = version, .integer_widths = 32, .float_widths = 32, .fast_math_default = UINT32_MAX};
+}
+
+/* The grammar bounds the depth. */
+static void add_capability(spirv_environment *environment, uint32_t index)
+{
+    if (index == SPIRV_LIST_END || has_bit(environment->capabilities, index))
+        return;
+    set_bit(environment->capabilities, index);
+    const spirv_needs *needs = &spirv_needs_table[spirv_capability_at(index)->needs];
+    for (const uint16_t *implied = spirv_lists + needs->capabilities; *implied != SPIRV_LIST_END; implied++)
+        add_capability(environment, *implied);
+}
+
+static uint32_t word_at(const plait_module *module, const entity *declared, uint32_t index)
+{
+    bool is_word = index < declared->child_count && ref_is_literal(module, declared->children[index]);
+    return is_word ? spirv_word_of(module, declared->children[index]) : 0;
+}
+
+static void add_fast_math_default(spirv_environment *environment, const plait_module *module,
+                                  const entity *mode)
+{
+    uint64_t granted = 0;
+    if (mode->child_count < 4 || !constant_lane(module, mode->children[3], 0, &granted))
+        granted = 0;
+    environment->fast_math_default &= (uint32_t)granted;
+}
+
+static void add_execution_mode(spirv_environment *environment, const plait_module *module, const entity *mode)
+{
+    uint32_t width = word_at(module, mode, 2);
+    switch (word_at(module, mode, 1)) {
+    case SpvExecutionModeDenormFlushToZero:
+        environment->flushes_denormals |= width;
+        break;
+    case SpvExecutionModeDenormPreserve:
+        environment->preserves_denormals |= width;
+        break;
+    case SpvExecutionModeRoundingModeRTZ:
+    case SpvExecutionModeRoundingModeRTPINTEL:
+    case SpvExecutionModeRoundingModeRTNINTEL:
+    case SpvExecutionModeFloatingPointModeALTINTEL:
+        environment->rounds_to_zero |= width;
+        break;
+    case SpvExecutionModeRoundingModeRTE:
+        environment->rounds_to_even |= width;
+        break;
+    case SpvExecutionModeSignedZeroInfNanPreserve:
+        environment->preserves_special_values |= width;
+        break;
+    case SpvExecutionModeContractionOff:
+        environment->forbids_contraction = true;
+        break;
+    case SpvExecutionModeFPFastMathDefault:
+        add_fast_math_default(environment, module, mode);
+        break;
+    case SpvExecutionModeMaximallyReconvergesKHR:
+        environment->reconverges_maximally = true;
+        break;
+    default:
+        break;
+    }
+}
+
+void spirv_environment_add(spirv_environment *environment, const plait_module *module, const entity *declared)
+{
+    if (declared->code == SpvOpCapability) {
+        add_capability(environment, spirv_capability_index(word_at(module, declared, 0)));
+    } else if (declared->code == SpvOpExtension) {
+        set_bit(environment->extensions, spirv_extension_index(spirv_text_of(module, entity_ref(declared))));
+    } else if (declared->code == SpvOpMemoryModel) {
+        environment->addressing_model = word_at(module, declared, 0);
+        environment->memory_model = word_at(module, declared, 1);
+    } else if (declared->code == SpvOpExecutionMode || declared->code == SpvOpExecutionModeId) {
+        add_execution_mode(environment, module, declared);
+    }
+}
+
+static uint32_t width_if(const spirv_environment *environment, uint32_t capability, uint32_t width)
+{
+    return spirv_has_capability(environment, capability) ? width : 0;
+}
+
+void spirv_environment_finish(spirv_environment *environment)
+{
+    const spirv_environment *known = environment;
+    environment->is_shader = spirv_has_capability(known, SpvCapabilityShader);
+    environment->has_variable_pointers =
+        spirv_has_capability(known, SpvCapabilityVariablePointersStorageBuffer);
+    environment->has_ray_tracing = spirv_has_capability(known, SpvCapabilityRayTracingKHR) ||
+                                   spirv_has_capability(known, SpvCapabilityRayTracingNV);
+    environment->integer_widths = 32 | width_if(known, SpvCapabilityInt8, 8) |
+                                  width_if(known, SpvCapabilityInt16, 16) |
+                                  width_if(known, SpvCapabilityInt64, 64);
+    environment->float_widths =
+        32 | width_if(known, SpvCapabilityFloat16, 16) | width_if(known, SpvCapabilityFloat64, 64);
+}
