@@ -6,37 +6,52 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PLAIT_DEPENDENCIES REQUIRED IMPORTED_TARGET ck jansson)
 pkg_check_modules(XXHASH REQUIRED libxxhash)
+include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 
+# The public headers alone: all that a plugin needs, since it finds the functions in the program that loads it.
+add_library(plait_headers INTERFACE)
+target_include_directories(plait_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set(plait_dependencies PkgConfig::PLAIT_DEPENDENCIES Threads::Threads m ${CMAKE_DL_LIBS})
+
+# Everything is compiled once, here. Tests and benchmarks link plait_internals, and see every name and header.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS support/*.c ir/*.c runtime/*.c analysis/*.c passes/*.c spirv/*.c
      mlir/*.c driver/*.c)
-add_library(plait STATIC ${sources})
-target_include_directories(plait PUBLIC include PRIVATE . ${XXHASH_INCLUDE_DIRS})
-target_link_libraries(plait PRIVATE PkgConfig::PLAIT_DEPENDENCIES Threads::Threads m ${CMAKE_DL_LIBS})
+add_library(plait_objects OBJECT ${sources})
+set_target_properties(plait_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(plait_objects PUBLIC . ${XXHASH_INCLUDE_DIRS})
+target_link_libraries(plait_objects PUBLIC plait_headers ${plait_dependencies})
 set_property(SOURCE driver/context.c PROPERTY COMPILE_DEFINITIONS PLAIT_VERSION="${PROJECT_VERSION}")
+add_library(plait_internals STATIC EXCLUDE_FROM_ALL)
+target_link_libraries(plait_internals PUBLIC plait_objects)
 
-# What a test or a benchmark links to see the internal headers as well.
-add_library(plait_internals INTERFACE)
-target_include_directories(plait_internals INTERFACE .)
-target_link_libraries(plait_internals INTERFACE plait PkgConfig::PLAIT_DEPENDENCIES Threads::Threads m ${CMAKE_DL_LIBS})
-
-add_custom_target(commands)
+# The commands hold the library, so that they start sooner, and export its API to plugins.
 file(GLOB tools CONFIGURE_DEPENDS tools/*.c)
+set(plait_commands)
 foreach(source IN LISTS tools)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE plait)
+  add_executable(plait::${name} ALIAS ${name})
+  target_link_libraries(${name} PRIVATE plait_objects)
   # Until every part is written.
-  target_link_options(${name} PRIVATE -no-pie LINKER:--no-export-dynamic LINKER:--unresolved-symbols=ignore-all)
-  add_dependencies(commands ${name})
+  target_link_options(${name} PRIVATE -no-pie LINKER:--unresolved-symbols=ignore-all LINKER:--no-export-dynamic)
+  list(APPEND plait_commands ${name})
 endforeach()
+
+include(cmake/libraries.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  add_custom_target(commands DEPENDS ${plait_commands})
+  include(cmake/install.cmake)
+endif()
 
 pkg_check_modules(CRITERION QUIET IMPORTED_TARGET criterion)
 include(CMakeDependentOption)
-cmake_dependent_option(PLAIT_BUILD_TESTS "Build the tests and the benchmark programs" ON
+cmake_dependent_option(PLAIT_BUILD_TESTS "Build the tests, the examples and the benchmark programs" ON
                        "PROJECT_IS_TOP_LEVEL;CRITERION_FOUND" OFF)
 if(PLAIT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
+  add_subdirectory(examples)
 endif()

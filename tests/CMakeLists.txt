@@ -29,6 +29,17 @@ foreach(source IN LISTS stress)
   plait_add_test(stress ${name} stress-${name})
 endforeach()
 
+# Each is bin/plugin-NAME.so, which lit tests call %plugin-NAME.so.
+add_custom_target(test-plugins)
+file(GLOB plugins CONFIGURE_DEPENDS plugins/*.c)
+foreach(source IN LISTS plugins)
+  cmake_path(GET source STEM name)
+  add_library(plugin-${name} MODULE ${source})
+  target_link_libraries(plugin-${name} PRIVATE plait::headers)
+  set_target_properties(plugin-${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  add_dependencies(test-plugins plugin-${name})
+endforeach()
+
 set(PLAIT_LLVM_TOOLS /usr/lib/llvm-22/bin CACHE PATH "The folder of lit, FileCheck, not and split-file")
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/lit lit/*)

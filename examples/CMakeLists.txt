@@ -1,0 +1,21 @@
+# The examples build inside plait's own build, or on their own against an installed plait.
+cmake_minimum_required(VERSION 3.21)
+project(plait_examples LANGUAGES C)
+
+if(NOT TARGET plait::plait)
+  find_package(plait REQUIRED)
+endif()
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  if(name MATCHES plugin)
+    add_library(example-${name} MODULE ${source})
+    target_link_libraries(example-${name} PRIVATE plait::headers)
+    set_target_properties(example-${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  else()
+    add_executable(example-${name} ${source})
+    target_link_libraries(example-${name} PRIVATE plait::plait Threads::Threads)
+  endif()
+endforeach()
