@@ -27,5 +27,3 @@ typedef struct {
 } spirv_disassembly;
 void spirv_disassemble(worker *, const spirv_disassembly *, output_sink *);
 #endif
-
-bool plait_pipeline_only_optimizes(const plait_pipeline *);

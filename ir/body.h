@@ -130,6 +130,7 @@ struct plait_body {
     plait_ref pending_attributes;
     uint32_t erased_nodes;
     bool has_pending_attributes;
+    _Atomic(uint8_t) marks;    /* the runtime's: what an enclosing pass has done to it; publishes nothing */
     bool control_flow_changed; /* since reading, so the order of the blocks may not follow dominance */
 };
 

@@ -46,6 +46,9 @@ struct plait_module {
     /* Frees what the analysis cache keeps in a body's `analyses`. Set by the runtime. */
     void (*drop_analyses)(plait_body *body);
 
+    /* The runtime's: not NULL while a run checks its passes. */
+    struct pass_checker *checker;
+
     shared_heap heap;
     intern_table interned;
 

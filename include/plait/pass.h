@@ -56,8 +56,12 @@ typedef struct {
     uint32_t anchor_traits;
 
     /* `run` sees one body at a time. On an anchor that holds isolated ops it is run on each of their bodies,
-     * in parallel and innermost first, and then on the anchor's own. */
+     * in parallel and innermost first, and then on the anchor's own. Bodies that `anchor` or `anchor_traits`
+     * rule out are passed over. */
     bool each_body;
+
+    /* Leaving it out changes nothing but speed and size, so a module that cannot be read may be copied. */
+    bool only_optimizes;
 
     const plait_option_info *options;
     size_t option_count;
