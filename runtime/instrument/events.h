@@ -1,0 +1,95 @@
+/* The pass manager's instrumentations, and the events that call their hooks. */
+#pragma once
+
+#include "plait/instrumentation.h"
+#include "runtime/pass_manager.h"
+#include "runtime/pipeline/plan.h"
+#include "support/per_thread.h"
+
+#include <pthread.h>
+
+typedef struct {
+    plait_instrumentation hooks;
+    void *data;
+    size_t state_offset; /* of its part of an event's states */
+    per_thread worker_states;
+    pthread_mutex_t lock; /* recursive; used only if it is `serialized` */
+} installed_instrumentation;
+
+/* Never changed once published. A later list starts with the entries of an earlier one. */
+typedef struct hook_list {
+    uint32_t count;
+    size_t state_size;
+    bool separates_passes;
+    struct hook_list *earlier; /* kept to the end, since events under way still use it */
+    installed_instrumentation *entries[];
+} hook_list;
+
+struct plait_pass_manager {
+    plait_context *context;
+    plait_verification verification;
+    _Atomic(bool) cancelled;          /* publishes nothing */
+    _Atomic(bool) crashed;            /* publishes nothing */
+    _Atomic(hook_list *) hooks;       /* NULL for none; a release publishes the list */
+    _Atomic(transcript *) transcript; /* likewise */
+    pthread_mutex_t lock;             /* held to replace either */
+};
+
+static inline const hook_list *manager_hooks(plait_pass_manager *manager)
+{
+    return atomic_load_explicit(&manager->hooks, memory_order_acquire);
+}
+
+static inline bool manager_is_cancelled(const plait_pass_manager *manager)
+{
+    return atomic_load_explicit(&manager->cancelled, memory_order_relaxed);
+}
+
+/* Where the work on one body says things, so that they come out in module order. */
+typedef struct {
+    plait_diagnostics *diagnostics;
+    transcript_section *section;
+} event_outlet;
+
+/* An event under way. The caller sets `event`, and the member of the union that goes with its kind. */
+struct event_frame {
+    plait_event event;
+    union {
+        const plan_step *step;
+        const plan_adaptor *adaptor;
+        const plait_pipeline *pipeline; /* of the stage that runs one, which is the one with an anchor */
+    };
+
+    /* While the event lasts this is its worker's observer, which is how forked tasks find their parent. */
+    task_observer observer;
+    task_observer *outer;
+    worker *self;
+    plait_pass_manager *manager;
+    const hook_list *hooks;
+    const event_outlet *outlet; /* NULL if hooks can neither write nor fail */
+    char *states;
+    arena_mark mark;
+    bool hook_failed;
+};
+
+/* Calls the before-hooks of a manager that has some. False if one failed the pass. Until event_end, the
+ * worker's scratch memory must not be restored to an earlier mark. */
+bool event_begin(event_frame *frame, worker *self, plait_pass_manager *manager, const event_outlet *outlet);
+
+/* Calls the after-hooks. */
+void event_end(event_frame *frame);
+
+/* The same for an event that has an outcome, which the hooks may turn into a failure. */
+plait_pass_result event_end_with(event_frame *frame, plait_pass_result result);
+
+/* That of the event under way on this worker; NULL if there is none. */
+plait_pass_manager *event_current_manager(const worker *self);
+
+/* For built-in instrumentations: more about an event than plait_event tells. */
+static inline const event_frame *frame_of(const plait_event *event)
+{
+    return (const event_frame *)event;
+}
+
+/* The calling thread's. */
+void *instrumentation_worker_state(installed_instrumentation *entry);
