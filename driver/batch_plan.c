@@ -1,5 +1,6 @@
 /* Works out which files a batch reads and writes, before anything is written. */
 #include "driver/batch.h"
+#include "driver/flag_file.h"
 #include "driver/input.h"
 #include "support/arena_printf.h"
 #include "support/hash_map.h"
@@ -50,35 +51,14 @@ static void add_file(planner *self, const char *input)
     hash_index_add(self->memory, &self->by_output, hash, self->plan->count);
 }
 
-static void add_listed_files(planner *self, const char *list_path)
-{
-    input_file list;
-    if (!input_open(&list, list_path, self->out))
-        return;
-    if (memchr(list.contents.bytes, 0, list.contents.length)) {
-        diagnose(self->out, PLAIT_ERROR, &(source_place){.file = text_of(list_path)},
-                 "this is a binary file, not a list of paths");
-    } else {
-        size_t mark = text_starts_with(list.contents, "\xef\xbb\xbf") ? 3 : 0;
-        char *lines = arena_copy(self->memory, list.contents.bytes + mark, list.contents.length - mark + 1);
-        for (char *line; (line = strsep(&lines, "\r\n"));)
-            if (*line)
-                add_file(self, line);
-    }
-    input_close(&list);
-}
-
 bool batch_prepare(const job_settings *settings, arena *memory, batch_plan *plan, plait_diagnostics *out)
 {
     planner self = {settings, memory, plan, .out = out};
     uint32_t errors_before = out->error_count;
-    for (uint32_t i = 0; i < settings->inputs.count; i++) {
-        const char *input = settings->inputs.items[i];
-        if (input[0] == '@')
-            add_listed_files(&self, input + 1);
-        else
-            add_file(&self, input);
-    }
+    string_list inputs = {0};
+    expand_input_lists(&settings->inputs, memory, &inputs, out);
+    for (uint32_t i = 0; i < inputs.count; i++)
+        add_file(&self, inputs.items[i]);
     const char *folder = settings->output_directory;
     return out->error_count == errors_before &&
            check_file_error(make_folders(folder), "make the folder", folder, out);

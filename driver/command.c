@@ -1,4 +1,4 @@
-/* The plait-opt command: from arguments to an exit status. */
+/* The commands: from arguments to an exit status. */
 #include "plait/command.h"
 
 #include "driver/batch.h"
@@ -28,9 +28,9 @@ static bool print_information(plait_command *self)
 {
     buffer text = {0};
     if (self->settings.help) {
-        write_help(&text);
+        write_help(&text, self->settings.is_link);
     } else if (self->settings.version) {
-        buffer_printf(&text, "plait-opt %s\n", plait_version());
+        buffer_printf(&text, "%s %s\n", self->settings.is_link ? "plait-link" : "plait-opt", plait_version());
     } else {
         text.bytes = plait_describe_passes(self->context);
         text.size = strlen(text.bytes);
@@ -149,6 +149,13 @@ static bool run(plait_command *self)
 plait_command *plait_command_create(void)
 {
     return memory_zeroed(1, sizeof(plait_command));
+}
+
+plait_command *plait_link_command_create(void)
+{
+    plait_command *command = plait_command_create();
+    command->settings.is_link = true;
+    return command;
 }
 
 int plait_command_run(plait_command *command, const char *const *arguments, size_t count)

@@ -3,12 +3,12 @@
 
 #define SETS(field) offsetof(job_settings, field)
 
-const flag_info flag_table[] = {
+static const flag_info flag_table[] = {
     {.help = "Files and threads"},
     {"o", NULL, FLAG_TEXT, SETS(output), "FILE", "Write here; - is standard output, the default for text",
      .command_only = true},
     {"out-dir", NULL, FLAG_TEXT, SETS(output_directory), "DIR",
-     "Write each input under its own name in this folder", .command_only = true},
+     "Write each input under its own name in this folder", .command_only = true, .opt_only = true},
     {"j", "threads", FLAG_THREADS, SETS(threads), "N", "Use N threads; the default is every usable core",
      .command_only = true},
     {"mlir-disable-threading", NULL, FLAG_SERIAL, SETS(threads), .help = "The same as -j 1",
@@ -17,6 +17,8 @@ const flag_info flag_table[] = {
     {.help = "Pipelines"},
     {"p", "pass-pipeline", FLAG_TEXT, SETS(pipeline), "TEXT",
      .help = "Run a pipeline such as builtin.module(func.func(cse))"},
+    {"Oconfig", NULL, FLAG_CONFIG, .value = "FILE", .help = "Take flags from this file, here in the order",
+     .command_only = true},
     {"dump-pass-pipeline", NULL, FLAG_SWITCH, SETS(dump_pipeline),
      .help = "Print the pipeline before running it"},
     {"verify-each", "validate-after-all", FLAG_VERIFY, SETS(verification),
@@ -26,10 +28,23 @@ const flag_info flag_table[] = {
 
     {.help = "SPIR-V"},
     {"S", NULL, FLAG_SWITCH, SETS(writing.assembly), .help = "Write assembly text"},
+    {"preserve-bindings", NULL, FLAG_SWITCH, SETS(reading.preserve_bindings),
+     .help = "Keep unused descriptors"},
+    {"preserve-interface", NULL, FLAG_SWITCH, SETS(reading.preserve_interface),
+     .help = "Keep unused variables of entry points' interfaces"},
+    {"preserve-spec-constants", NULL, FLAG_SWITCH, SETS(reading.preserve_spec_constants),
+     .help = "Keep unused specialization constants"},
+    {"max-id-bound", NULL, FLAG_NUMBER, SETS(reading.max_id_bound), "N",
+     .help = "Refuse to write a larger id bound; the default is 0x3FFFFF"},
+    {"compact-ids", NULL, FLAG_IMPLIED, .help = "Always so: ids are given when the module is written"},
     {"skip-validation", NULL, FLAG_IMPLIED,
      .help = "Always so: plait checks only the rules that it relies on"},
+    {"relax-block-layout", "relax-struct-store", FLAG_IMPLIED, .help = "Likewise"},
+    {"relax-logical-pointer", "before-hlsl-legalization", FLAG_IMPLIED, .help = "Likewise"},
+    {"scalar-block-layout", "workgroup-scalar-block-layout", FLAG_IMPLIED, .help = "Likewise"},
+    {"skip-block-layout", "uniform-buffer-standard-layout", FLAG_IMPLIED, .help = "Likewise"},
 
-    {.help = "MLIR"},
+    {.help = "MLIR", .opt_only = true},
     {"allow-unregistered-dialect", NULL, FLAG_SWITCH, SETS(reading.allow_unregistered_dialects),
      .help = "Accept ops, types and attributes of unknown dialects"},
     {"dialect", NULL, FLAG_REPEATED, SETS(dialects), "FILE.json", "Describe further ops",
@@ -74,7 +89,7 @@ const flag_info flag_table[] = {
     {"mlir-pass-pipeline-crash-reproducer", NULL, FLAG_TEXT, SETS(reproducer), "FILE",
      .help = "Save the function on which a pass fails or crashes"},
     {"run-reproducer", NULL, FLAG_SWITCH, SETS(run_reproducer),
-     .help = "Run the pipeline that is saved in the input", .command_only = true},
+     .help = "Run the pipeline that is saved in the input", .command_only = true, .opt_only = true},
 
     {.help = "Information"},
     {"h", "help", FLAG_SWITCH, SETS(help), .help = "Print this text", .command_only = true},
@@ -83,4 +98,15 @@ const flag_info flag_table[] = {
      .command_only = true},
 };
 
-const size_t flag_table_size = COUNT_OF(flag_table);
+const flag_info *next_flag(const flag_info *flag, bool is_link)
+{
+    bool skips_section = false;
+    for (flag = flag ? flag + 1 : flag_table; flag < flag_table + COUNT_OF(flag_table); flag++) {
+        bool is_foreign = is_link ? flag->opt_only : flag->link_only;
+        if (flag->kind == FLAG_HEADING)
+            skips_section = is_foreign;
+        if (!is_foreign && !skips_section)
+            return flag;
+    }
+    return NULL;
+}

@@ -1,6 +1,7 @@
 /* Turns arguments into settings. getopt is of no use here, since many threads may parse at once. */
 #include "driver/flags.h"
 
+#include "driver/flag_file.h"
 #include "ir/diagnostics.h"
 #include "mlir/mlir.h"
 #include "support/arena_printf.h"
@@ -18,6 +19,7 @@ typedef struct {
     const char *value; /* NULL if there is none */
     void *field;       /* what it sets */
     const flag_info *info;
+    job_settings *settings;
     arena *memory;
     plait_diagnostics *out;
 } flag_use;
@@ -81,14 +83,34 @@ static bool add_repeated(const flag_use *use)
     return true;
 }
 
-static bool set_threads(const flag_use *use)
+static bool read_number(const flag_use *use, uint32_t least, uint32_t most, uint32_t *number)
 {
     char *end;
-    unsigned long threads = strtoul(use->value, &end, 10);
-    if (!isdigit((unsigned char)use->value[0]) || *end || threads < 1 || threads > THREAD_LIMIT)
-        return refuse_value(use, arena_printf(use->memory, "a number from 1 to %d", THREAD_LIMIT));
-    *(unsigned *)use->field = (unsigned)threads;
-    return true;
+    unsigned long long read = strtoull(use->value, &end, strncasecmp(use->value, "0x", 2) ? 10 : 16);
+    *number = (uint32_t)read;
+    return (isdigit((unsigned char)use->value[0]) && !*end && read >= least && read <= most) ||
+           refuse_value(use, arena_printf(use->memory, "a number from %u to %u", least, most));
+}
+
+static bool set_threads(const flag_use *use)
+{
+    return read_number(use, 1, THREAD_LIMIT, use->field);
+}
+
+static bool set_number(const flag_use *use)
+{
+    return read_number(use, 1, UINT32_MAX, use->field);
+}
+
+static bool take_config(const flag_use *use)
+{
+    string_list words = {0};
+    if (!read_flag_file(use->value, use->memory, &words, use->out))
+        return false;
+    if (parse_flags(use->settings, words.items, words.count, false, use->out))
+        return true;
+    diagnose(use->out, PLAIT_NOTE, &(source_place){.file = text_of(use->value)}, "in this file of flags");
+    return false;
 }
 
 static bool set_marker(const flag_use *use)
@@ -123,12 +145,12 @@ static bool (*const setters[])(const flag_use *use) = {
     [FLAG_SWITCH] = set_switch,        [FLAG_CHOICE] = set_choice,       [FLAG_TEXT] = set_text,
     [FLAG_NAMES] = add_names,          [FLAG_REPEATED] = add_repeated,   [FLAG_THREADS] = set_threads,
     [FLAG_MARKER] = set_marker,        [FLAG_VERIFY] = set_verification, [FLAG_SERIAL] = set_serial,
-    [FLAG_IMPLIED] = refuse_any_value,
+    [FLAG_IMPLIED] = refuse_any_value, [FLAG_NUMBER] = set_number,       [FLAG_CONFIG] = take_config,
 };
 
-static const flag_info *find_flag(text_span name)
+static const flag_info *find_flag(text_span name, bool is_link)
 {
-    for (const flag_info *flag = flag_table; flag < flag_table + flag_table_size; flag++)
+    for (const flag_info *flag = NULL; (flag = next_flag(flag, is_link));)
         if (flag->name && (text_is(name, flag->name) || (flag->alias && text_is(name, flag->alias))))
             return flag;
     return NULL;
@@ -152,14 +174,28 @@ static flag_use split_flag(const char *argument)
     return (flag_use){argument, {name, length}, .value = name[length] ? name + length + 1 : NULL};
 }
 
-static bool add_step(job_settings *settings, const flag_use *use)
+static bool check_spelling_value(const flag_use *use, const spelling *row)
+{
+    uint32_t number;
+    char *end;
+    if (!use->value || row->value == SPELLING_PAIRS)
+        return true;
+    if (row->value == SPELLING_LIMIT)
+        return read_number(use, 0, UINT32_MAX, &number);
+    if (row->value == SPELLING_RATIO)
+        return (*use->value && strtod(use->value, &end) >= 0 && !*end) || refuse_value(use, "a ratio");
+    return refuse_any_value(use);
+}
+
+static bool add_step(job_settings *settings, const flag_use *use, const spelling *row)
 {
     pipeline_step step = {.recipe = find_recipe(use->name),
+                          .spelling = row,
                           .name = arena_printf(use->memory, "%.*s", TEXT_ARGUMENTS(use->name)),
                           .options = use->value,
                           .argument = use->argument};
     VECTOR_PUSH(use->memory, &settings->steps, step);
-    return !step.recipe || refuse_any_value(use);
+    return row ? check_spelling_value(use, row) : !step.recipe || refuse_any_value(use);
 }
 
 /* Takes the flag at `*next`, and its value if that is the argument after. */
@@ -167,17 +203,20 @@ static bool take_flag(job_settings *settings, const char *const **next, const ch
                       bool is_command, plait_diagnostics *out)
 {
     flag_use use = split_flag(*(*next)++);
-    use.info = find_flag(use.name);
+    use.info = find_flag(use.name, settings->is_link);
+    use.settings = settings;
     use.memory = &settings->memory;
     use.out = out;
-    if (!use.info)
-        return add_step(settings, &use);
-    if (use.info->command_only && !is_command)
+    if (use.info && use.info->command_only && !is_command)
         return refuse(&use, "is only for the command line");
-    if (use.info->value && !use.value && *next < end)
+    const spelling *row = use.info ? NULL : find_spelling(use.name);
+    bool needs_value = use.info ? use.info->value != NULL : row && row->value == SPELLING_PAIRS;
+    if (needs_value && !use.value && *next < end)
         use.value = *(*next)++;
-    if (use.info->value && (!use.value || !*use.value))
+    if (needs_value && (!use.value || !*use.value))
         return refuse(&use, "needs a value");
+    if (!use.info)
+        return add_step(settings, &use, row);
     use.field = (char *)settings + use.info->offset;
     return setters[use.info->kind](&use);
 }

@@ -13,6 +13,8 @@ typedef enum {
     FLAG_NAMES,    /* a string that gathers every value, separated by commas */
     FLAG_REPEATED, /* a string_list */
     FLAG_THREADS,  /* an unsigned */
+    FLAG_NUMBER,   /* a uint32_t, not 0 */
+    FLAG_CONFIG,   /* whatever the flags in a file set */
     FLAG_MARKER,   /* a string: the usual marker alone, or =TEXT */
     FLAG_VERIFY,   /* a plait_verification, written as a switch */
     FLAG_SERIAL,   /* an unsigned, written as a switch that means one thread */
@@ -27,14 +29,16 @@ typedef struct {
     const char *value; /* how --help shows the value; NULL unless one is required */
     const char *help;
     bool command_only; /* means nothing for bytes in memory */
+    bool opt_only;     /* on a heading, these two hold for its whole section */
+    bool link_only;
 } flag_info;
-
-extern const flag_info flag_table[];
-extern const size_t flag_table_size;
 
 /* Fills zero-initialized settings, whose `memory` the caller frees whatever the result. A name that is not in
  * the table is taken for a pass. Inputs and command_only flags are refused unless `is_command`. */
 bool parse_flags(job_settings *settings, const char *const *arguments, size_t count, bool is_command,
                  plait_diagnostics *out);
 
-void write_help(buffer *out);
+/* The table's next flag or heading that the command has; NULL at the end. Start with NULL. */
+const flag_info *next_flag(const flag_info *flag, bool is_link);
+
+void write_help(buffer *out, bool is_link);

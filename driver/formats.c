@@ -76,7 +76,8 @@ read_outcome read_module(worker *self, const read_request *request, const input_
         return read_spirv_binary(self, request, source, out);
     if (request->form == FORM_SPIRV_ASSEMBLY)
         return read_spirv_assembly(self, request, source, out);
-    mlir_read_options options = {request->context->dialects->mlir, request->allow_unregistered_dialects};
+    mlir_read_options options = {request->context->dialects->mlir,
+                                 request->options.allow_unregistered_dialects};
     return (read_outcome){.module = mlir_read(self, source, &options, out)};
 }
 

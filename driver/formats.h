@@ -19,7 +19,7 @@ input_form detect_form(const input_source *source);
 typedef struct {
     plait_context *context;
     input_form form;
-    bool allow_unregistered_dialects;
+    plait_read_options options;
     /* Gets a copy of SPIR-V that cannot be renumbered, with a warning. If NULL, that is an error. */
     output_sink *copy_to;
 } read_request;

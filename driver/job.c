@@ -7,7 +7,7 @@ static read_outcome read_stage(worker *self, const driver_job *work, job_item *i
 {
     const job_settings *settings = work->settings;
     bool may_copy = !settings->writing.assembly && plait_pipeline_only_optimizes(work->spirv_pipeline);
-    read_request request = {work->context, item->form, settings->reading.allow_unregistered_dialects,
+    read_request request = {work->context, item->form, settings->reading,
                             .copy_to = may_copy ? &item->sink : NULL};
     event_frame *stage = pass_manager_begin_stage(self, work->manager, "Reading");
     read_outcome outcome = read_module(self, &request, source, out);
@@ -35,14 +35,18 @@ static bool write_stage(worker *self, const driver_job *work, job_item *item, pl
     return written;
 }
 
+bool finish_item(worker *self, const driver_job *work, job_item *item, plait_diagnostics *out)
+{
+    return pipeline_stage(self, work, item, out) && write_stage(self, work, item, out);
+}
+
 static bool run_stages(worker *self, const driver_job *work, job_item *item, const input_source *source,
                        plait_diagnostics *out)
 {
     plait_module_destroy(item->module);
     read_outcome outcome = read_stage(self, work, item, source, out);
     item->module = outcome.module;
-    return outcome.was_copied ||
-           (item->module && pipeline_stage(self, work, item, out) && write_stage(self, work, item, out));
+    return outcome.was_copied || (item->module && finish_item(self, work, item, out));
 }
 
 /* Under --verify-diagnostics, success means that the diagnostics were the expected ones. */
@@ -76,6 +80,11 @@ static bool splits(const driver_job *work, const job_item *item)
 
 bool process_item(worker *self, const driver_job *work, job_item *item)
 {
+    if (item->form == FORM_MLIR && work->spirv_only_flag) {
+        diagnose(item->diagnostics, PLAIT_ERROR, &(source_place){.file = text_of(item->source.file_name)},
+                 "'%s' is for SPIR-V, and this is read as MLIR", work->spirv_only_flag);
+        return false;
+    }
     if (!splits(work, item))
         return run_part(self, work, item, &item->source);
     if (writes_binary(work, item))

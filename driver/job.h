@@ -14,6 +14,7 @@ typedef struct {
     plait_pass_manager *manager;
     plait_pipeline *spirv_pipeline;
     plait_pipeline *mlir_pipeline;
+    const char *spirv_only_flag; /* the first that makes MLIR input an error, or NULL */
 } driver_job;
 
 /* The settings and the stream must outlive the job. Destroy it whatever the result. */
@@ -34,6 +35,9 @@ typedef struct {
 
 /* Reads, runs the pipeline and writes. The caller commits or abandons the sink. */
 bool process_item(worker *self, const driver_job *work, job_item *item);
+
+/* The part of that which follows reading, for a caller that has made `item->module` itself. */
+bool finish_item(worker *self, const driver_job *work, job_item *item, plait_diagnostics *out);
 
 job_item job_item_for_file(const input_file *input, const char *input_path, const char *output_path,
                            plait_diagnostics *diagnostics);

@@ -1,16 +1,42 @@
 /* Makes a job's pipelines and instrumentations from its settings. */
 #include "driver/job.h"
 
-static bool add_step(const driver_job *self, const pipeline_step *step, plait_diagnostics *out)
+static bool add_spelling(driver_job *self, const pipeline_step *step, plait_diagnostics *out)
 {
+    const spelling *row = step->spelling;
+    if (!self->spirv_only_flag)
+        self->spirv_only_flag = step->argument;
+    if (row->includes_optimizing && !plait_pipeline_add_list(self->spirv_pipeline, recipes[0].spirv, out))
+        return false;
+    if (row->value != SPELLING_PAIRS)
+        return plait_pipeline_add_list(self->spirv_pipeline, row->passes, out);
+    buffer options = {0};
+    buffer_printf(&options, "values=\"%s\"", step->options);
+    bool added = plait_pipeline_add(self->spirv_pipeline, row->passes, buffer_string(&options), out);
+    buffer_free(&options);
+    return added;
+}
+
+static bool refuse_step(const pipeline_step *step, plait_diagnostics *out)
+{
+    if (is_unsupported_spelling(step->name))
+        diagnose(out, PLAIT_ERROR, NULL, "'--%s' is a flag of spirv-opt's that plait does not have",
+                 step->name);
+    else
+        diagnose(out, PLAIT_ERROR, NULL, "unknown flag or pass '%s'; see --help and --list-passes",
+                 step->argument);
+    return false;
+}
+
+static bool add_step(driver_job *self, const pipeline_step *step, plait_diagnostics *out)
+{
+    if (step->spelling)
+        return add_spelling(self, step, out);
     if (step->recipe)
         return plait_pipeline_add_list(self->spirv_pipeline, step->recipe->spirv, out) &&
                plait_pipeline_add_list(self->mlir_pipeline, step->recipe->mlir, out);
-    if (!plait_is_registered(self->context, step->name)) {
-        diagnose(out, PLAIT_ERROR, NULL, "unknown flag or pass '%s'; see --help and --list-passes",
-                 step->argument);
-        return false;
-    }
+    if (!plait_is_registered(self->context, step->name))
+        return refuse_step(step, out);
     return plait_pipeline_add(self->spirv_pipeline, step->name, step->options, out) &&
            plait_pipeline_add(self->mlir_pipeline, step->name, step->options, out);
 }

@@ -12,7 +12,7 @@ static plait_module *read_input(plait_context *context, input_file input, const 
                            .borrowed = true};
     read_request request = {.context = context,
                             .form = detect_form(&source),
-                            .allow_unregistered_dialects = options && options->allow_unregistered_dialects};
+                            .options = options ? *options : (plait_read_options){0}};
     worker *self = scheduler_enter(context->pool);
     plait_module *module = read_module(self, &request, &source, out).module;
     scheduler_leave(self);

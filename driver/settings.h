@@ -2,14 +2,17 @@
 #pragma once
 
 #include "driver/recipes.h"
+#include "driver/spellings.h"
 #include "plait/plait.h"
 #include "support/vector.h"
 
 typedef VECTOR(const char *) string_list;
 
-/* One step of the pipeline that flags build: a recipe such as -O, or else a pass or a named pipeline. */
+/* One step of the pipeline that flags build: a recipe such as -O, a flag of spirv-opt's, or else a pass or a
+ * named pipeline. */
 typedef struct {
     const recipe *recipe;
+    const spelling *spelling;
     const char *name;
     const char *options;  /* NULL if there are none */
     const char *argument; /* as it was written */
@@ -19,6 +22,7 @@ typedef struct {
 typedef struct {
     arena memory;
 
+    bool is_link; /* set before parsing, for plait-link */
     bool help;
     bool version;
     bool list_passes;

@@ -1,4 +1,4 @@
-/* The plait-opt command as a library, for a `main` to call. Unlike the rest of the API it uses the standard
+/* The commands as a library, for a `main` to call. Unlike the rest of the API it uses the standard
  * streams. It installs no signal handlers. */
 #ifndef PLAIT_COMMAND_H
 #define PLAIT_COMMAND_H
@@ -7,7 +7,9 @@
 
 typedef struct plait_command plait_command;
 
+/* plait-opt and plait-link. */
 PLAIT_API plait_command *plait_command_create(void);
+PLAIT_API plait_command *plait_link_command_create(void);
 
 /* Does what the arguments ask, which do not include the program's name, and returns the exit status. Call it
  * once. The arguments must outlive the command. */

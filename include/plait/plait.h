@@ -61,6 +61,12 @@ PLAIT_API void plait_result_free(plait_result *result);
 typedef struct {
     const char *name; /* what diagnostics call the input; by default its path, or "<input>" */
     bool allow_unregistered_dialects;
+
+    /* SPIR-V: what passes must keep even if nothing uses it, as with spirv-opt's flags of these names. */
+    bool preserve_bindings;
+    bool preserve_interface;
+    bool preserve_spec_constants;
+    uint32_t max_id_bound; /* SPIR-V: writing fails if it needs a larger one; 0 is 0x3FFFFF */
 } plait_read_options;
 
 /* Reads and verifies a SPIR-V binary, SPIR-V assembly or MLIR text, told apart by content. The bytes are

@@ -18,7 +18,7 @@ ALLOWED = {
     "spirv": [*NEUTRAL, "spirv"],
     "mlir": [*NEUTRAL, "mlir"],
     "driver": [*NEUTRAL, "spirv", "mlir", "driver"],
-    "tools": ["plait"],
+    "tools": ["plait", "tools"],
     "examples": ["plait"],
 }
 
