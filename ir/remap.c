@@ -165,17 +165,18 @@ static plait_ref rebuild(rebuilder *self, uint32_t index)
     entity_remap *remap = self->remap;
     const entity *old = source_at(remap, index);
     entity_key key = key_with_images(self, old);
-    if (remap->states[index] == OPEN_BLANK) {
-        entity *blank = (entity *)entity_at(remap->target, remap->images[index]);
-        blank->type = key.type;
-        blank->decorations = key.decorations;
-        copy_bytes(blank->children, key.children, key.child_count * sizeof(plait_ref));
-        return entity_ref(blank);
-    }
     const format_interface *format = remap->target->format;
     plait_ref special = 0;
     if (remap->source == remap->target && format->rebuild_entity)
         special = format->rebuild_entity(remap->target, old, &key);
+    if (remap->states[index] == OPEN_BLANK) {
+        entity *blank = (entity *)entity_at(remap->target, remap->images[index]);
+        blank->type = key.type;
+        blank->decorations = key.decorations;
+        blank->extent = key.extent;
+        copy_bytes(blank->children, key.children, key.child_count * sizeof(plait_ref));
+        return entity_ref(blank);
+    }
     if (special)
         return special;
     return old->flags & ENTITY_NOMINAL ? entity_ref(entity_create_nominal(remap->target, &key))

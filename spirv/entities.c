@@ -35,7 +35,7 @@ static bool is_scalar_kind(entity_kind kind)
     return kind == TYPE_INTEGER || kind == TYPE_FLOAT || kind == TYPE_ODD_FLOAT;
 }
 
-static uint32_t array_length(const plait_module *module, plait_ref length)
+uint32_t spirv_array_length(const plait_module *module, plait_ref length)
 {
     if (entity_kind_of(module, length) != CONSTANT_SCALAR)
         return 0;
@@ -69,7 +69,7 @@ static void describe_type(const plait_module *module, const spirv_form *form, en
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray:
         key->kind = TYPE_ARRAY;
-        key->extent = form->count > 1 ? array_length(module, form->operands[1]) : 0;
+        key->extent = form->count > 1 ? spirv_array_length(module, form->operands[1]) : 0;
         break;
     case SpvOpTypeStruct:
         key->kind = TYPE_STRUCT;

@@ -84,6 +84,9 @@ plait_ref spirv_pointer_type(plait_module *module, uint32_t storage_class, plait
 plait_ref spirv_integer_type(plait_module *module, uint32_t width, bool is_signed);
 plait_ref spirv_vector_type(plait_module *module, plait_ref lane_type, uint32_t lanes);
 
+/* An array type's `extent`, given its length operand. */
+uint32_t spirv_array_length(const plait_module *module, plait_ref length);
+
 /* A type with no operands, such as OpTypeBool and OpTypeVoid. */
 plait_ref spirv_plain_type(plait_module *module, uint32_t opcode);
 
