@@ -1,4 +1,5 @@
 /* The passes that every context starts with. Each is a flag as well. */
+#include "passes/passes.h"
 #include "driver/context.h"
 #include "runtime/pipeline/fixed_point.h"
 
@@ -8,6 +9,8 @@ void register_builtin_passes(plait_context *context)
     plait_register_pass(context, &fixed_point_pass);
 
     /* The format-neutral ones. */
+    for (const plait_pass_info *const *pass = neutral_passes; *pass; pass++)
+        plait_register_pass(context, *pass);
 
     /* SPIR-V's. */
 }

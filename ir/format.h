@@ -52,6 +52,8 @@ struct format_interface {
     bool constants_are_operands;
     /* Edges from one block to the same successor must pass the same values. */
     bool edges_share_values;
+    /* A value may be poison, which is worse than undefined: it spreads through every op but a select. */
+    bool has_poison;
 
     /* Frees `format_data`. */
     void (*destroy)(plait_module *module);

@@ -52,3 +52,29 @@ const meaning_signature *meaning_signature_of(plait_meaning meaning)
 {
     return &signatures[meaning];
 }
+
+static const uint8_t integer_outcomes[PLAIT_MEANING_UGE + 1] = {
+    [PLAIT_MEANING_EQ] = OUTCOME_EQUAL,    [PLAIT_MEANING_NE] = OUTCOME_LESS | OUTCOME_GREATER,
+    [PLAIT_MEANING_SLT] = OUTCOME_LESS,    [PLAIT_MEANING_SLE] = OUTCOME_LESS | OUTCOME_EQUAL,
+    [PLAIT_MEANING_SGT] = OUTCOME_GREATER, [PLAIT_MEANING_SGE] = OUTCOME_GREATER | OUTCOME_EQUAL,
+    [PLAIT_MEANING_ULT] = OUTCOME_LESS,    [PLAIT_MEANING_ULE] = OUTCOME_LESS | OUTCOME_EQUAL,
+    [PLAIT_MEANING_UGT] = OUTCOME_GREATER, [PLAIT_MEANING_UGE] = OUTCOME_GREATER | OUTCOME_EQUAL,
+};
+
+uint32_t comparison_outcomes(plait_meaning meaning)
+{
+    return meaning_is_float_comparison(meaning) ? meaning - PLAIT_MEANING_FFALSE : integer_outcomes[meaning];
+}
+
+plait_meaning comparison_with_outcomes(plait_meaning family, uint32_t outcomes)
+{
+    if (meaning_is_float_comparison(family))
+        return PLAIT_MEANING_FFALSE + outcomes;
+    for (plait_meaning meaning = PLAIT_MEANING_EQ; meaning <= PLAIT_MEANING_SGE; meaning++) {
+        if (integer_outcomes[meaning] != (outcomes & ~(uint32_t)OUTCOME_UNORDERED))
+            continue;
+        bool needs_unsigned = meaning >= PLAIT_MEANING_SLT && family >= PLAIT_MEANING_ULT;
+        return needs_unsigned ? meaning + (PLAIT_MEANING_ULT - PLAIT_MEANING_SLT) : meaning;
+    }
+    return PLAIT_MEANING_NONE;
+}

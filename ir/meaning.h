@@ -50,6 +50,34 @@ static inline bool meaning_is_elementwise(plait_meaning meaning)
     return meaning_is_between(meaning, PLAIT_MEANING_ADD, PLAIT_MEANING_F_TO_S);
 }
 
+/* The folder knows it. */
+static inline bool meaning_can_fold(plait_meaning meaning)
+{
+    return meaning_is_between(meaning, PLAIT_MEANING_COPY, PLAIT_MEANING_ALL);
+}
+
+/* What may be done with it depends on the format's float_rules. */
+static inline bool meaning_uses_floats(plait_meaning meaning)
+{
+    return meaning_is_between(meaning, PLAIT_MEANING_FADD, PLAIT_MEANING_FTRUE) ||
+           meaning_is_between(meaning, PLAIT_MEANING_FRESIZE, PLAIT_MEANING_F_TO_S) ||
+           meaning_is_between(meaning, PLAIT_MEANING_VECTOR_SCALE, PLAIT_MEANING_DOT);
+}
+
+enum {
+    OUTCOME_EQUAL = 1,
+    OUTCOME_GREATER = 2,
+    OUTCOME_LESS = 4,
+    OUTCOME_UNORDERED = 8
+};
+
+/* The outcomes for which an integer or float comparison is true. */
+uint32_t comparison_outcomes(plait_meaning meaning);
+
+/* The comparison of the same family (float, signed or unsigned) that is true for these outcomes. None for an
+ * integer comparison that would be always or never true. */
+plait_meaning comparison_with_outcomes(plait_meaning family, uint32_t outcomes);
+
 /* Its edges pass values that passes may change. */
 static inline bool meaning_is_branch(plait_meaning meaning)
 {

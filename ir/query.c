@@ -135,6 +135,14 @@ plait_ref constant_element(plait_module *module, plait_ref constant, int64_t ind
     return ref_is_entity(element) && entity_at(module, element)->type == type ? element : 0;
 }
 
+bool body_has_meaning(const plait_body *body, plait_meaning meaning)
+{
+    for (plait_ref node = 1; node < body_node_limit(body); node++)
+        if (op_description(body, node)->meaning == meaning)
+            return true;
+    return false;
+}
+
 bool block_has_known_edges(const plait_body *body, plait_block block)
 {
     for (uint32_t i = 0; i < block_incoming_count(body, block); i++)

@@ -144,6 +144,9 @@ plait_ref constant_zero(plait_module *module, plait_ref type);
 /* An element of a composite constant entity; none if it is not known. */
 plait_ref constant_element(plait_module *module, plait_ref constant, int64_t index);
 
+/* Whether any node of the body has this meaning: a quick way for a pass to find that it has nothing to do. */
+bool body_has_meaning(const plait_body *body, plait_meaning meaning);
+
 /* Blocks. */
 
 /* Whether every edge into the block is a known branch, so that its arguments may be changed. */

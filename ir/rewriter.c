@@ -48,6 +48,7 @@ static void notify_operand_changed(plait_rewriter *rewriter, plait_ref node, pla
 static plait_body *change_control_flow(plait_rewriter *rewriter)
 {
     rewriter->changed = true;
+    rewriter->control_flow_edits++;
     rewriter->body->control_flow_changed = true;
     return rewriter->body;
 }
@@ -308,18 +309,16 @@ static void retire(plait_rewriter *rewriter, plait_ref node)
     } while (erased++->flags & NODE_MORE_RESULTS);
 }
 
-/* A marker of a variable's value says from now on that it is unknown; other markers go. */
-static void forget_in_marker(plait_rewriter *rewriter, ir_use use, plait_ref value)
+void rewriter_forget_in_marker(plait_rewriter *rewriter, plait_ref marker, uint32_t index)
 {
     plait_body *body = rewriter->body;
     const format_interface *format = body->module->format;
-    plait_ref marker = use_user(body, use);
     bool stays = meaning_of(body, marker) == PLAIT_MEANING_DEBUG_VALUE || value_first_use(body, marker);
     plait_ref unknown = 0;
     if (stays && format->constants_are_operands)
-        unknown = format->undef_constant(body->module, value_type(body, value));
+        unknown = format->undef_constant(body->module, value_type(body, op_operand(body, marker, index)));
     if (unknown) {
-        set_use(rewriter, use, marker, unknown);
+        rewriter_set_operand(rewriter, marker, index, unknown);
     } else {
         retire(rewriter, marker);
         unlink_op(rewriter, marker);
@@ -334,7 +333,7 @@ static void forget_in_markers(plait_rewriter *rewriter, plait_ref node)
         for (ir_use use = value_first_use(body, value); use;) {
             plait_ref user = use_user(body, use);
             if (user != node && op_has(body, user, PLAIT_TRAIT_DEBUG))
-                forget_in_marker(rewriter, use, value);
+                rewriter_forget_in_marker(rewriter, user, use_index(body, use));
             else
                 kept = use;
             use = kept ? use_next(body, kept) : value_first_use(body, value);
@@ -345,7 +344,7 @@ static void forget_in_markers(plait_rewriter *rewriter, plait_ref node)
 /* Nothing outside uses what is in an op's regions, so there is no marker to mend and no list to keep. */
 static void retire_regions(plait_rewriter *rewriter, plait_ref op)
 {
-    plait_body *body = rewriter->body;
+    plait_body *body = change_control_flow(rewriter);
     u32_vector chains = {0};
     VECTOR_PUSH(NULL, &chains, op_first_region(body, op));
     for (uint32_t i = 0; i < chains.count; i++) {

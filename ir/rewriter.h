@@ -19,7 +19,8 @@ struct rewrite_listener {
 struct plait_rewriter {
     plait_body *body;
     rewrite_listener *listeners;
-    bool changed; /* set by every change */
+    bool changed;                /* set by every change */
+    uint32_t control_flow_edits; /* grows with every change to blocks, edges or regions */
 
     /* New ops go into `block` before `before`, or at its end for none, and take this location. */
     plait_block block;
@@ -56,10 +57,15 @@ void rewriter_move(plait_rewriter *rewriter, plait_ref op);
  * remaining user must be erased before the pass ends. */
 void rewriter_erase(plait_rewriter *rewriter, plait_ref op);
 
+/* Takes an operand from a debug marker. A marker of a variable's value says from now on that it is unknown;
+ * other markers are erased. */
+void rewriter_forget_in_marker(plait_rewriter *rewriter, plait_ref marker, uint32_t index);
+
 /* Also sets what an edge passes to a block argument: the index is then the edge's position. */
 void rewriter_set_operand(plait_rewriter *rewriter, plait_ref node, uint32_t index, plait_ref value);
 
-/* Replaces an op's whole list, which must not point into the body. Edges that it no longer holds are erased. */
+/* Replaces an op's whole list, which must not point into the body. Edges that it no longer holds are erased.
+ */
 void rewriter_set_operands(plait_rewriter *rewriter, plait_ref op, const plait_ref *operands, uint32_t count);
 
 void rewriter_set_attributes(plait_rewriter *rewriter, plait_ref node, plait_ref attributes);

@@ -1,0 +1,29 @@
+/* Value numbering over the dominator tree: finds an earlier op or block argument that yields the same. */
+#pragma once
+
+#include "analysis/dominance.h"
+#include "support/hash_map.h"
+#include "support/vector.h"
+
+typedef struct {
+    const plait_body *body;
+    const dominance *tree;
+    arena *memory;
+    hash_index index;
+    u32_vector contexts; /* by node: what else must be equal, such as the state of memory */
+    uint32_t *scopes;    /* by region, once known: the region in which its values may be shared */
+    uint32_t writes;     /* how many ops that may change memory have been seen */
+} value_table;
+
+/* The tree may be out of date by edges that have gone. */
+value_table value_table_create(const plait_body *body, const dominance *tree, arena *memory);
+
+/* Show it every op and argument in the order of dominance_next_op. Returns the equal one that dominates this
+ * one, or none. */
+plait_ref value_table_visit(value_table *table, plait_ref node);
+
+/* The outermost region that values of this one may come from: no use is added across an unknown op. */
+plait_region value_table_scope(value_table *table, plait_region region);
+
+/* Replaces every result of `node` with those of the equal one, and erases it. */
+void replace_with_equal(plait_rewriter *rewriter, plait_ref node, plait_ref equal);

@@ -1,0 +1,79 @@
+#include "passes/values.h"
+
+#include "ir/query.h"
+#include "support/hash_map.h"
+#include "support/vector.h"
+
+plait_ref make_undefined(plait_rewriter *rewriter, plait_ref like, plait_ref type)
+{
+    plait_module *module = rewriter->body->module;
+    plait_ref value = make_constant(rewriter, like, module->format->undef_constant(module, type));
+    if (value || module->format->constants_are_operands)
+        return value;
+    return make_constant(rewriter, like, constant_zero(module, type));
+}
+
+static bool would_lose_mark(const plait_body *body, plait_ref node, plait_ref value)
+{
+    return node_at(body, node)->flags & NODE_MARKED && ref_is_local(value) &&
+           !(node_at(body, value)->flags & NODE_MARKED);
+}
+
+bool replace_value(plait_rewriter *rewriter, plait_ref node, plait_ref value)
+{
+    plait_body *body = rewriter->body;
+    if (UNLIKELY(would_lose_mark(body, node, value))) {
+        if (meaning_of(body, node) == PLAIT_MEANING_COPY)
+            return false;
+        if (node_is_argument(body, node))
+            rewriter_insert_at_start(rewriter, node_block(body, node));
+        else
+            rewriter_insert_before(rewriter, node);
+        value = body->module->format->build(rewriter, node, PLAIT_MEANING_COPY, value_type(body, node),
+                                            &value, 1);
+        if (!value)
+            return false;
+        node_at(body, value)->flags |= NODE_MARKED;
+        rewriter_set_attributes(rewriter, value, node_at(body, node)->attributes);
+    }
+    rewriter_replace(rewriter, node, value);
+    return true;
+}
+
+static bool is_pinned_elsewhere(const plait_body *body, plait_ref value, plait_block block)
+{
+    return ref_is_local(value) && op_has(body, value, PLAIT_TRAIT_PINNED) && node_block(body, value) != block;
+}
+
+/* Returns the op to go on from: the first copy, whose own operands may be pinned too, or the next op. */
+static plait_ref localize_operands(plait_rewriter *rewriter, plait_ref op, hash_map *copies, arena *scratch)
+{
+    plait_body *body = rewriter->body;
+    plait_block block = node_block(body, op);
+    for (uint32_t i = 0; i < op_operand_count(body, op); i++) {
+        plait_ref value = op_operand(body, op, i);
+        if (!is_pinned_elsewhere(body, value, block))
+            continue;
+        uint32_t *copy = hash_map_at(scratch, copies, (uint64_t)block << 32 | value);
+        bool is_new = !*copy;
+        if (is_new) {
+            rewriter_insert_before(rewriter, op);
+            *copy = rewriter_clone(rewriter, value);
+        }
+        rewriter_set_operand(rewriter, op, i, *copy);
+        if (!value_is_used(body, value))
+            rewriter_erase(rewriter, value);
+        if (is_new)
+            return *copy;
+    }
+    return body_next_op(body, op);
+}
+
+void localize_pinned_ops(plait_rewriter *rewriter, arena *scratch)
+{
+    plait_body *body = rewriter->body;
+    hash_map copies = {0};
+    for (plait_ref op = body_next_op(body, 0); op;)
+        op = op_has(body, op, PLAIT_TRAIT_DEBUG) ? body_next_op(body, op)
+                                                 : localize_operands(rewriter, op, &copies, scratch);
+}
