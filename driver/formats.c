@@ -4,6 +4,7 @@
 #include "driver/context.h"
 #include "driver/input.h"
 #include "driver/pending.h"
+#include "spirv/module.h"
 #include "spirv/spirv.h"
 #include "support/path.h"
 
@@ -37,6 +38,16 @@ void give_input_to_module(plait_module *module, input_file input)
     module->input = arena_copy(heap_arena(&module->heap), &input, sizeof input);
 }
 
+void apply_spirv_options(plait_module *module, const plait_read_options *options)
+{
+    spirv_module *spirv = spirv_module_of(module);
+    spirv->preserves_bindings |= options->preserve_bindings;
+    spirv->preserves_interface |= options->preserve_interface;
+    spirv->preserves_spec_constants |= options->preserve_spec_constants;
+    if (options->max_id_bound)
+        spirv->id_bound_limit = options->max_id_bound;
+}
+
 static read_outcome read_spirv_binary(worker *self, const read_request *request, const input_source *source,
                                       plait_diagnostics *out)
 {
@@ -49,6 +60,8 @@ static read_outcome read_spirv_binary(worker *self, const read_request *request,
         spirv_read(self, &input, &outcome.module, out) == SPIRV_READ_UNKNOWN && input.may_copy;
     if (outcome.was_copied)
         output_append(request->copy_to, input.bytes, input.size);
+    if (outcome.module)
+        apply_spirv_options(outcome.module, &request->options);
     return outcome;
 }
 

@@ -33,6 +33,9 @@ typedef struct {
 read_outcome read_module(worker *self, const read_request *request, const input_source *source,
                          plait_diagnostics *out);
 
+/* Adds what the options ask of a SPIR-V module to what it already has. */
+void apply_spirv_options(plait_module *module, const plait_read_options *options);
+
 /* Has plait_module_destroy close the input. */
 void give_input_to_module(plait_module *module, input_file input);
 

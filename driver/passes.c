@@ -2,6 +2,7 @@
 #include "passes/passes.h"
 #include "driver/context.h"
 #include "runtime/pipeline/fixed_point.h"
+#include "spirv/passes/passes.h"
 
 void register_builtin_passes(plait_context *context)
 {
@@ -13,4 +14,6 @@ void register_builtin_passes(plait_context *context)
         plait_register_pass(context, *pass);
 
     /* SPIR-V's. */
+    for (const plait_pass_info *const *pass = spirv_passes; *pass; pass++)
+        plait_register_pass(context, *pass);
 }

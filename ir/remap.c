@@ -41,7 +41,7 @@ entity_remap remap_begin(const plait_module *source, plait_module *target, arena
 
 static void record(entity_remap *remap, plait_ref old, plait_ref image, remap_state state)
 {
-    assert(ref_is_entity(old) && ref_index(old) < remap->limit && ref_is_entity(image));
+    assert(ref_is_entity(old) && ref_index(old) < remap->limit && (!image || ref_is_entity(image)));
     remap->images[ref_index(old)] = image;
     remap->states[ref_index(old)] = (uint8_t)state;
     remap->change_count++;

@@ -23,7 +23,7 @@ typedef struct entity_remap {
 /* No other thread may make entities in `source` until remap_settle returns. */
 entity_remap remap_begin(const plait_module *source, plait_module *target, arena *memory);
 
-/* `replacement` is an entity of the target, and is taken as it is. */
+/* `replacement` is an entity of the target, and is taken as it is. Decorations may be replaced by none. */
 void remap_replace(entity_remap *remap, plait_ref old, plait_ref replacement);
 
 /* `old` becomes whatever `twin` becomes. The twin was made before remap_begin, and is not itself merged. */

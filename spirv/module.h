@@ -60,6 +60,7 @@ typedef struct {
     word_span input; /* in the host's byte order; name keys point into it */
     uint32_t generator;
     uint32_t id_bound_limit;
+    bool preserves_bindings, preserves_interface, preserves_spec_constants; /* even where they are unused */
 
     VECTOR(spirv_declaration) declared; /* on malloc, in input order */
 

@@ -29,6 +29,21 @@ foreach(source IN LISTS stress)
   plait_add_test(stress ${name} stress-${name})
 endforeach()
 
+# Only a libFuzzer build can link these. Any other still compiles them.
+add_custom_target(fuzzers)
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.c)
+foreach(source IN LISTS fuzzers)
+  cmake_path(GET source STEM name)
+  if(PLAIT_SANITIZE MATCHES fuzzer)
+    add_executable(fuzz-${name} ${source})
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz-${name} OBJECT ${source})
+  endif()
+  target_link_libraries(fuzz-${name} PRIVATE plait_internals)
+  add_dependencies(fuzzers fuzz-${name})
+endforeach()
+
 # Each is bin/plugin-NAME.so, which lit tests call %plugin-NAME.so.
 add_custom_target(test-plugins)
 file(GLOB plugins CONFIGURE_DEPENDS plugins/*.c)

@@ -99,4 +99,18 @@ PLAIT_API bool plait_module_write_file(plait_context *context, plait_module *mod
 /* NULL is ignored. */
 PLAIT_API void plait_module_destroy(plait_module *module);
 
+/* Read once, specialize many. */
+
+typedef struct {
+    uint32_t id; /* the SpecId; one that the module lacks is passed over, and the last of equal ones counts */
+    uint64_t bits; /* the value in the constant's own type, in the low bits; for a boolean, 0 or not */
+} plait_spec_value;
+
+/* Makes a variant of a SPIR-V module: its specialization constants are fixed at these values, or else at
+ * their defaults, then the flags run as in plait_optimize. The module is only read, so any number of threads
+ * may make variants of it at once, while nothing else uses it. The caller owns all of the result. */
+PLAIT_API plait_result plait_specialize(plait_context *context, const plait_module *shader,
+                                        const plait_spec_value *values, size_t value_count,
+                                        const char *const *flags, size_t flag_count);
+
 #endif

@@ -13,7 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 SKIPPED = 77
-ORACLE = Path(__file__).resolve().parent.parent / "oracle"
+PROJECT = Path(__file__).resolve().parent.parent.parent
+ORACLE = PROJECT / "tests" / "oracle"
+TOOL_PATH = os.pathsep.join(filter(None, [os.environ.get("PLAIT_SPIRV_TOOLS"), os.environ["PATH"]]))
 PLAIT_OPT = Path(os.environ["PLAIT_BIN"]).resolve() / "plait-opt"
 FULL = os.environ.get("PLAIT_FULL") == "1"
 LIBCLC = Path("/usr/lib/clc/spirv64-mesa3d-.spv")
@@ -56,17 +58,17 @@ def run_batch(flags, files):
         return [Path(folder, file.name).read_bytes() for file in files]
 
 
-def check_all(check, cases):
+def check_all(check, cases, threads=None):
     """Calls check(case) for every case, on every core, and exits with the verdict."""
     def attempt(case):
         try:
             check(case)
             return True
         except Failure as failure:
-            print(f"FAIL {case}: {failure}", flush=True)
+            print(f"FAIL {getattr(case, '__name__', case)}: {failure}", flush=True)
             return False
 
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    with ThreadPoolExecutor(threads or len(os.sched_getaffinity(0))) as pool:
         verdicts = list(pool.map(attempt, cases))
     print(f"{sum(verdicts)} of {len(verdicts)} cases are right")
     sys.exit(0 if verdicts and all(verdicts) else 1)

@@ -1,0 +1,8 @@
+/* Copies a whole module. */
+#pragma once
+
+#include "ir/module.h"
+
+/* Only reads the source, so any number of threads may copy one module at once. The copy borrows the source's
+ * input, and so must be destroyed first. */
+plait_module *spirv_module_clone(const plait_module *source, arena *scratch);

@@ -1,0 +1,11 @@
+/* Fuzzes the SPIR-V assembler, then -O and the disassembler. */
+#include "spirv/text/text.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    if (!spirv_is_assembly((text_span){(const char *)bytes, size}))
+        return -1;
+    fuzz_job(bytes, size, (const char *[]){"-O", "-S"}, 2);
+    return 0;
+}
