@@ -20,6 +20,7 @@ config.test_source_root = os.path.dirname(__file__)
 project = os.path.dirname(os.path.dirname(config.test_source_root))
 config.substitutions.append(("%project", project))
 config.substitutions.append(("%plugin-", os.path.join(config.tool_folders[0], "plugin-")))
+config.substitutions.append(("%bin", config.tool_folders[0]))
 
 folders = config.tool_folders + [os.path.join(project, "tests", "oracle")]
 if os.environ.get("PLAIT_SPIRV_TOOLS"):
