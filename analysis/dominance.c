@@ -1,5 +1,6 @@
 /* Semi-NCA (Georgiadis, 2005) on the graph of edges, plus an arc from each block to the entries of the
- * regions in it. Block 0 stands for the anchor, the root. */
+ * regions in it. Block 0 stands for the anchor, the root. For post-dominance the edges are reversed, and the
+ * root leads to every block that has no edge. */
 #include "analysis/dominance.h"
 
 /* Indexed by depth-first number, and holding such numbers. */
@@ -22,6 +23,7 @@ typedef struct {
     uint32_t *postorder;
     uint32_t *stack;
     uint32_t count;
+    bool backwards;
 } search;
 
 static void list_region_entries(search *self)
@@ -37,11 +39,31 @@ static void list_region_entries(search *self)
     }
 }
 
+static void list_exits(search *self)
+{
+    for (plait_block block = 1; block < body_block_limit(self->body); block++) {
+        uint32_t cursor = 0;
+        if (block_at(self->body, block)->region && !block_next_edge(self->body, block, &cursor)) {
+            self->next_inner[block] = self->first_inner[0];
+            self->first_inner[0] = block;
+        }
+    }
+}
+
+/* Yields the block's successors, or else its predecessors, then none. */
+static plait_block next_neighbour(const plait_body *body, plait_block block, uint32_t *cursor, bool backwards)
+{
+    if (backwards)
+        return *cursor < block_incoming_count(body, block) ? block_predecessor(body, block, (*cursor)++) : 0;
+    plait_ref edge = block_next_edge(body, block, cursor);
+    return edge ? edge_target(body, edge) : 0;
+}
+
 static plait_block next_successor(search *self, vertex *at)
 {
-    plait_ref edge = block_next_edge(self->body, at->block, &at->cursor);
-    if (edge)
-        return edge_target(self->body, edge);
+    plait_block neighbour = next_neighbour(self->body, at->block, &at->cursor, self->backwards);
+    if (neighbour)
+        return neighbour;
     plait_block entry = self->first_inner[at->block];
     self->first_inner[at->block] = entry ? self->next_inner[entry] : 0;
     return entry;
@@ -90,8 +112,9 @@ static void find_dominators(search *self)
     vertex *vertices = self->vertices;
     for (uint32_t number = self->count; --number;) {
         vertex *at = &vertices[number];
-        for (uint32_t i = 0; i < block_incoming_count(self->body, at->block); i++) {
-            uint32_t from = self->numbers[block_predecessor(self->body, at->block, i)];
+        uint32_t cursor = 0;
+        for (plait_block block; (block = next_neighbour(self->body, at->block, &cursor, !self->backwards));) {
+            uint32_t from = self->numbers[block];
             if (from) {
                 uint32_t semi = from <= number ? from : vertices[evaluate(self, from, number)].semi;
                 at->semi = MIN(at->semi, semi);
@@ -134,7 +157,7 @@ static void chain_regions(const plait_body *body, dominance *tree, arena *scratc
     }
 }
 
-dominance dominance_compute(const plait_body *body, arena *memory, arena *scratch)
+static dominance compute_tree(const plait_body *body, bool backwards, arena *memory, arena *scratch)
 {
     uint32_t limit = body_block_limit(body);
     dominance tree = {.nodes = ARENA_ZEROED(memory, dominance_node, limit),
@@ -152,8 +175,9 @@ dominance dominance_compute(const plait_body *body, arena *memory, arena *scratc
         .next_inner = ARENA_ARRAY(scratch, plait_block, limit),
         .postorder = ARENA_ARRAY(scratch, uint32_t, limit),
         .stack = ARENA_ARRAY(scratch, uint32_t, limit),
+        .backwards = backwards,
     };
-    list_region_entries(&self);
+    (backwards ? list_exits : list_region_entries)(&self);
     search_depth_first(&self);
     find_dominators(&self);
     tree.count = self.count - 1;
@@ -161,6 +185,16 @@ dominance dominance_compute(const plait_body *body, arena *memory, arena *scratc
     chain_regions(body, &tree, scratch);
     arena_restore(scratch, mark);
     return tree;
+}
+
+dominance dominance_compute(const plait_body *body, arena *memory, arena *scratch)
+{
+    return compute_tree(body, false, memory, scratch);
+}
+
+dominance post_dominance_compute(const plait_body *body, arena *memory, arena *scratch)
+{
+    return compute_tree(body, true, memory, scratch);
 }
 
 /* The first op at or after a block, going on through the following regions of the same op. */

@@ -21,6 +21,9 @@ typedef struct {
 /* The tree goes in `memory`; `scratch` may be the same arena. */
 dominance dominance_compute(const plait_body *body, arena *memory, arena *scratch);
 
+/* The same over reversed edges, each region by itself. A block that reaches no exit counts as unreachable. */
+dominance post_dominance_compute(const plait_body *body, arena *memory, arena *scratch);
+
 static inline bool block_is_reachable(const dominance *tree, plait_block block)
 {
     return tree->nodes[block].exit != 0;
@@ -42,3 +45,11 @@ plait_ref dominance_next_op_outside(const dominance *tree, const plait_body *bod
 
 /* Gives a `dominance`. */
 extern const plait_analysis_info dominance_analysis;
+
+/* How a pass ends that may have changed control flow: keeps the tree if it has not, and gives the outcome. */
+static inline plait_pass_result pass_outcome_with_dominance(plait_pass_state *state)
+{
+    if (!plait_pass_rewriter(state)->control_flow_edits)
+        plait_preserve(state, &dominance_analysis);
+    return pass_outcome(state);
+}

@@ -54,6 +54,8 @@ struct format_interface {
     bool edges_share_values;
     /* A value may be poison, which is worse than undefined: it spreads through every op but a select. */
     bool has_poison;
+    /* Integer types have a signedness, which most arithmetic lets differ between operands and result. */
+    bool mixes_signs;
 
     /* Frees `format_data`. */
     void (*destroy)(plait_module *module);

@@ -325,7 +325,7 @@ void rewriter_forget_in_marker(plait_rewriter *rewriter, plait_ref marker, uint3
     }
 }
 
-static void forget_in_markers(plait_rewriter *rewriter, plait_ref node)
+void rewriter_forget_value(plait_rewriter *rewriter, plait_ref node)
 {
     plait_body *body = rewriter->body;
     for (plait_ref value = node; value < node + op_result_count(body, node); value++) {
@@ -372,7 +372,7 @@ void rewriter_erase(plait_rewriter *rewriter, plait_ref op)
     assert(node_is_op(rewriter->body, op));
     if (op_first_region(rewriter->body, op))
         retire_regions(rewriter, op);
-    forget_in_markers(rewriter, op);
+    rewriter_forget_value(rewriter, op);
     retire(rewriter, op);
     unlink_op(rewriter, op);
 }
@@ -399,7 +399,7 @@ plait_ref rewriter_add_argument(plait_rewriter *rewriter, plait_block block, pla
 
 void rewriter_erase_argument(plait_rewriter *rewriter, plait_ref argument)
 {
-    forget_in_markers(rewriter, argument);
+    rewriter_forget_value(rewriter, argument);
     retire(rewriter, argument);
     ir_block *block = block_at(rewriter->body, node_at(rewriter->body, argument)->parent);
     node_list_remove(rewriter->body, &block->first_argument, &block->last_argument, argument);

@@ -61,6 +61,9 @@ void rewriter_erase(plait_rewriter *rewriter, plait_ref op);
  * other markers are erased. */
 void rewriter_forget_in_marker(plait_rewriter *rewriter, plait_ref marker, uint32_t index);
 
+/* The same for every marker that names an argument or a result of an op. */
+void rewriter_forget_value(plait_rewriter *rewriter, plait_ref node);
+
 /* Also sets what an edge passes to a block argument: the index is then the edge's position. */
 void rewriter_set_operand(plait_rewriter *rewriter, plait_ref node, uint32_t index, plait_ref value);
 

@@ -1,8 +1,8 @@
 /* Replaces an op with an equal one that dominates it, and removes unused ops on the way. Reads of memory are
  * equal within a block, up to the next op that may write. */
-#include "ir/query.h"
 #include "passes/passes.h"
 #include "passes/value_table.h"
+#include "passes/values.h"
 
 enum {
     STATISTIC_REPLACED,
@@ -19,7 +19,7 @@ static plait_pass_result run(plait_pass_state *state)
     value_table table = value_table_create(body, tree, pass_scratch(state));
     uint64_t replaced = 0, unused = 0;
     for (plait_ref op = 0; (op = dominance_next_op(tree, body, op));) {
-        if (op_is_removable(body, op) && !node_at(body, op)->regions && !op_is_used(body, op)) {
+        if (op_is_dead(body, op)) {
             rewriter_erase(rewriter, op);
             unused++;
             continue;

@@ -1,6 +1,5 @@
 #include "passes/values.h"
 
-#include "ir/query.h"
 #include "support/hash_map.h"
 #include "support/vector.h"
 

@@ -2,6 +2,15 @@
 #pragma once
 
 #include "ir/format.h"
+#include "ir/query.h"
+
+/* Whether an op without regions may simply go. A constant stays for a debug marker, since it costs no code.
+ */
+static inline bool op_is_dead(plait_body *body, plait_ref op)
+{
+    return op_is_removable(body, op) && !node_at(body, op)->regions && !op_is_used(body, op) &&
+           !(meaning_of(body, op) == PLAIT_MEANING_CONSTANT && value_first_use(body, op));
+}
 
 /* A value that holds a constant entity, or none for none. Any op that it takes goes at the insertion point.
  */

@@ -1,0 +1,246 @@
+#include "passes/dead_code.h"
+
+#include "ir/meaning.h"
+#include "ir/query.h"
+#include "passes/regions.h"
+
+enum {
+    MOST_POINTER_STEPS = 16
+};
+
+live_marker marker_create(plait_body *body, bool branches_may_die, arena *scratch)
+{
+    live_marker self = {body, scratch, body_node_limit(body), branches_may_die, .facts = {0}};
+    self.facts = bitset_create(scratch, fact_block(&self, body_block_limit(body)));
+    self.pending.items = ARENA_ARRAY(scratch, uint32_t, self.facts.size);
+    return self;
+}
+
+void marker_assert(live_marker *self, live_fact fact)
+{
+    if (bitset_add(&self->facts, fact))
+        self->pending.items[self->pending.count++] = fact;
+}
+
+void marker_imply(live_marker *self, live_fact cause, live_fact consequence)
+{
+    if (!self->first_implication) {
+        self->first_implication = ARENA_ZEROED(self->scratch, uint32_t, self->facts.size);
+        VECTOR_PUSH(self->scratch, &self->implications, (live_implication){0});
+    }
+    VECTOR_PUSH(self->scratch, &self->implications,
+                (live_implication){consequence, self->first_implication[cause]});
+    self->first_implication[cause] = self->implications.count - 1;
+}
+
+/* Values that pass through regions. */
+
+/* Each of the op's operands from `first` on is used if its argument or, unless that is none, its result is.
+ */
+static void link_operands(live_marker *self, plait_ref op, uint32_t first, plait_ref argument,
+                          plait_ref result)
+{
+    const plait_body *body = self->body;
+    for (uint32_t i = first; i < op_operand_count(body, op); i++, argument = node_at(body, argument)->next) {
+        plait_ref value = op_operand(body, op, i);
+        if (argument && ref_is_local(value))
+            marker_imply(self, fact_used(argument), fact_used(value));
+        if (result && ref_is_local(value))
+            marker_imply(self, fact_used(result + i - first), fact_used(value));
+    }
+}
+
+static void link_regions(live_marker *self, plait_ref op)
+{
+    const plait_body *body = self->body;
+    plait_meaning meaning = meaning_of(body, op);
+    plait_ref entering = block_at(body, region_entry(body, op, 0))->first_argument;
+    if (meaning == PLAIT_MEANING_FOR) {
+        entering = node_at(body, entering)->next;
+        link_operands(self, op, FOR_FIRST_CARRIED, entering, op);
+    } else if (meaning == PLAIT_MEANING_WHILE) {
+        link_operands(self, op, 0, entering, 0);
+    }
+    FOR_EACH_REGION(region, body, op_first_region(body, op)) {
+        FOR_EACH_BLOCK(block, body, region) {
+            plait_ref terminator = block_terminator(body, block);
+            if (meaning_of(body, terminator) == PLAIT_MEANING_YIELD)
+                link_operands(self, terminator, 0, entering, meaning == PLAIT_MEANING_WHILE ? 0 : op);
+            else if (meaning_of(body, terminator) == PLAIT_MEANING_CONDITION)
+                link_operands(self, terminator, 1, block_at(body, region_entry(body, op, 1))->first_argument,
+                              op);
+        }
+    }
+}
+
+/* How many of a live op's operands are used whatever else is. */
+static uint32_t own_operand_count(const plait_body *body, plait_ref op)
+{
+    plait_meaning meaning = meaning_of(body, op);
+    if (LIKELY(meaning < PLAIT_MEANING_FOR))
+        return op_operand_count(body, op);
+    if (meaning == PLAIT_MEANING_FOR || meaning == PLAIT_MEANING_WHILE)
+        return meaning == PLAIT_MEANING_FOR ? FOR_FIRST_CARRIED : 0;
+    if (meaning >= PLAIT_MEANING_YIELD &&
+        op_steers_regions(body, block_parent_op(body, node_block(body, op))))
+        return meaning == PLAIT_MEANING_CONDITION;
+    return op_operand_count(body, op);
+}
+
+/* Roots. */
+
+/* The storage of this body that an op does no more than write or release; none if there is none. */
+static plait_ref written_storage(const plait_body *body, plait_ref op)
+{
+    plait_meaning meaning = meaning_of(body, op);
+    bool only_writes = meaning == PLAIT_MEANING_STORE || meaning == PLAIT_MEANING_COPY_MEMORY ||
+                       meaning == PLAIT_MEANING_FREE || meaning == PLAIT_MEANING_LIFETIME;
+    if (!only_writes || node_at(body, op)->flags & NODE_VOLATILE)
+        return 0;
+    plait_ref pointer = op_address(body, op);
+    for (uint32_t steps = 0; steps < MOST_POINTER_STEPS; steps++) {
+        meaning = meaning_of(body, pointer);
+        if (meaning == PLAIT_MEANING_LOCAL || meaning == PLAIT_MEANING_ALLOCATE)
+            return op_is_removable(body, pointer) ? pointer : 0;
+        if (!meaning_derives_pointer(meaning) && meaning != PLAIT_MEANING_BITCAST)
+            return 0;
+        pointer = op_operand(body, pointer, 0);
+    }
+    return 0;
+}
+
+static void seed_terminator(live_marker *self, plait_ref op)
+{
+    const plait_body *body = self->body;
+    plait_ref parent = block_parent_op(body, node_block(body, op));
+    if (parent && effects_are_removable(op_own_effects(body, op)))
+        marker_imply(self, fact_live(self, parent), fact_live(self, op));
+    else if (!self->branches_may_die || !meaning_is_branch(meaning_of(body, op)))
+        marker_assert(self, fact_live(self, op));
+}
+
+static void seed_op(live_marker *self, plait_ref op)
+{
+    const plait_body *body = self->body;
+    if (op_steers_regions(body, op))
+        link_regions(self, op);
+    if (op_is_removable(body, op))
+        return;
+    if (op_has(body, op, PLAIT_TRAIT_TERMINATOR)) {
+        seed_terminator(self, op);
+    } else if (op_has(body, op, PLAIT_TRAIT_DEBUG)) {
+        /* A constant costs no code, and keeps the marker true. */
+        if (meaning_of(body, op) == PLAIT_MEANING_DEBUG_VALUE &&
+            meaning_of(body, op_value(body, op)) == PLAIT_MEANING_CONSTANT)
+            marker_assert(self, fact_used(op_value(body, op)));
+    } else if (written_storage(body, op)) {
+        marker_imply(self, fact_used(written_storage(body, op)), fact_live(self, op));
+    } else {
+        marker_assert(self, fact_live(self, op));
+    }
+}
+
+static void seed(live_marker *self)
+{
+    const plait_body *body = self->body;
+    for (plait_ref node = 1; node < self->node_limit; node++)
+        if (node_is_op(body, node))
+            seed_op(self, node);
+    for (plait_block block = 1; block < body_block_limit(body); block++)
+        if (block_at(body, block)->region && block_at(body, block)->first_argument &&
+            !block_is_entry(body, block) && !block_has_known_edges(body, block))
+            FOR_EACH_ARGUMENT(argument, body, block)
+                marker_assert(self, fact_used(argument));
+}
+
+/* Marking. */
+
+static void use_operands(live_marker *self, plait_ref node, uint32_t count)
+{
+    const plait_ref *operands = op_operands(self->body, node);
+    for (uint32_t i = 0; i < count; i++)
+        if (ref_is_local(operands[i]))
+            marker_assert(self, fact_used(operands[i]));
+}
+
+static void follow_value(live_marker *self, plait_ref value)
+{
+    const plait_body *body = self->body;
+    if (!node_is_argument(body, value)) {
+        marker_assert(self, fact_live(self, value_definition(body, value)));
+        return;
+    }
+    use_operands(self, value, op_operand_count(body, value));
+    plait_block block = node_block(body, value);
+    for (uint32_t i = 0; i < block_incoming_count(body, block) && self->branches_may_die; i++)
+        marker_assert(self, fact_live(self, edge_at(body, block_incoming(body, block, i))->op));
+}
+
+static void follow(live_marker *self, live_fact fact)
+{
+    const plait_body *body = self->body;
+    if (fact < self->node_limit) {
+        follow_value(self, fact);
+    } else if (fact < 2 * self->node_limit) {
+        plait_ref op = fact - self->node_limit;
+        use_operands(self, op, own_operand_count(body, op));
+        marker_assert(self, fact_block(self, node_at(body, op)->parent));
+    } else if (block_parent_op(body, fact - 2 * self->node_limit)) {
+        marker_assert(self, fact_live(self, block_parent_op(body, fact - 2 * self->node_limit)));
+    }
+    for (uint32_t at = self->first_implication ? self->first_implication[fact] : 0; at;
+         at = self->implications.items[at].next)
+        marker_assert(self, self->implications.items[at].consequence);
+}
+
+void marker_run(live_marker *self)
+{
+    seed(self);
+    while (self->pending.count)
+        follow(self, VECTOR_POP(&self->pending));
+}
+
+/* Sweeping. */
+
+static bool is_dead_op(const live_marker *self, plait_ref node)
+{
+    return !bitset_has(&self->facts, fact_live(self, node)) && node_is_op(self->body, node) &&
+           !op_has(self->body, node, PLAIT_TRAIT_TERMINATOR | PLAIT_TRAIT_DEBUG);
+}
+
+static bool is_dead_argument(const live_marker *self, plait_ref node)
+{
+    return node_is_argument(self->body, node) && !bitset_has(&self->facts, fact_used(node)) &&
+           !block_is_entry(self->body, node_block(self->body, node));
+}
+
+uint64_t marker_sweep(live_marker *self, plait_rewriter *rewriter)
+{
+    plait_body *body = self->body;
+    uint64_t erased = 0;
+    u32_vector steering = {0};
+    for (plait_ref node = self->node_limit; --node;) {
+        if (is_dead_op(self, node)) {
+            rewriter_erase(rewriter, node);
+            erased++;
+        } else if (is_dead_argument(self, node)) {
+            rewriter_erase_argument(rewriter, node);
+            erased++;
+        } else if (op_steers_regions(body, node)) {
+            VECTOR_PUSH(self->scratch, &steering, node);
+        }
+    }
+    for (uint32_t i = 0; i < steering.count; i++)
+        drop_unused_results(rewriter, steering.items[i], &self->facts, self->scratch);
+    return erased;
+}
+
+uint64_t eliminate_dead_code(plait_rewriter *rewriter, arena *scratch)
+{
+    arena_mark mark = arena_save(scratch);
+    live_marker marker = marker_create(rewriter->body, false, scratch);
+    marker_run(&marker);
+    uint64_t erased = marker_sweep(&marker, rewriter);
+    arena_restore(scratch, mark);
+    return erased;
+}

@@ -1,0 +1,372 @@
+/* Rules look only at ops that the walk has passed, and those use only what it passed before them. So no rule
+ * ever meets a cycle, in unreachable code or in a graph region. */
+#include "passes/rules/sweep.h"
+
+#include "passes/cfg.h"
+#include "passes/regions.h"
+#include "passes/rules/rules.h"
+#include "passes/value_table.h"
+#include "support/bitset.h"
+
+enum {
+    /* How often rules may change one op, and those that they make for it, in one walk. */
+    MOST_REWRITES_IN_A_ROW = 64
+};
+
+typedef struct {
+    rewrite_listener listener;
+    plait_rewriter *rewriter;
+    plait_body *body;
+    const dominance *tree;
+    sweep_settings *settings;
+    arena *scratch;
+    value_table values;
+    bitset passed;           /* nodes; newer ones count as passed */
+    bitset live_blocks;      /* among those passed */
+    uint32_t *known_from;    /* by condition: twice the block from which it is known, plus its value */
+    plait_ref *last_hoisted; /* by region: the last constant at its start */
+    u32_vector orphans;      /* values that have lost a use */
+    u32_vector made;         /* ops that the current rule has inserted */
+    uint32_t rewrites_in_a_row;
+} sweeper;
+
+static void note_orphan(sweeper *self, plait_ref value)
+{
+    if (ref_is_local(value))
+        VECTOR_PUSH(self->scratch, &self->orphans, value);
+}
+
+static void on_inserted(rewrite_listener *listener, plait_ref node)
+{
+    VECTOR_PUSH(((sweeper *)listener)->scratch, &((sweeper *)listener)->made, node);
+}
+
+static void on_erasing(rewrite_listener *listener, plait_ref node)
+{
+    sweeper *self = (sweeper *)listener;
+    for (uint32_t i = 0; i < op_operand_count(self->body, node); i++)
+        note_orphan(self, op_operand(self->body, node, i));
+}
+
+static void on_operand_changed(rewrite_listener *listener, plait_ref node, plait_ref old)
+{
+    sweeper *self = (sweeper *)listener;
+    if (!self->orphans.count || VECTOR_LAST(&self->orphans) != old)
+        note_orphan(self, old);
+    (void)node;
+}
+
+static bool is_constant_like(const plait_body *body, plait_ref op)
+{
+    plait_meaning meaning = meaning_of(body, op);
+    return (meaning == PLAIT_MEANING_CONSTANT || meaning == PLAIT_MEANING_UNDEF ||
+            meaning == PLAIT_MEANING_ADDRESS_OF);
+}
+
+/* At once, so that rules see true counts of uses. Constants wait, since they may be wanted again. */
+static void erase_orphans(sweeper *self)
+{
+    plait_body *body = self->body;
+    while (self->orphans.count) {
+        plait_ref value = value_definition(body, VECTOR_POP(&self->orphans));
+        if (node_is_op(body, value) && !is_constant_like(body, value) && op_is_dead(body, value))
+            rewriter_erase(self->rewriter, value);
+    }
+}
+
+static bool has_passed(const sweeper *self, plait_ref value)
+{
+    return value >= self->passed.size || bitset_has(&self->passed, value_definition(self->body, value));
+}
+
+static void pass(sweeper *self, plait_ref node)
+{
+    if (node < self->passed.size)
+        bitset_add(&self->passed, node);
+}
+
+/* Blocks. */
+
+static bool is_live_edge(const sweeper *self, plait_block from, plait_block to)
+{
+    if (!block_is_reachable(self->tree, from))
+        return false;
+    return self->tree->nodes[from].enter >= self->tree->nodes[to].enter ||
+           bitset_has(&self->live_blocks, from);
+}
+
+static bool is_live_block(const sweeper *self, plait_block block)
+{
+    for (uint32_t i = 0; i < block_incoming_count(self->body, block); i++) {
+        plait_block from = block_predecessor(self->body, block, i);
+        if (is_live_edge(self, from, block) && !block_dominates(self->tree, block, from))
+            return true;
+    }
+    return block_is_entry(self->body, block);
+}
+
+/* The one value that an argument can have; none if there are several. */
+static plait_ref only_value(const sweeper *self, plait_ref argument)
+{
+    const plait_body *body = self->body;
+    plait_block block = node_block(body, argument);
+    plait_ref value = 0, undefined = 0;
+    for (uint32_t i = 0; i < op_operand_count(body, argument); i++) {
+        plait_ref operand = op_operand(body, argument, i);
+        if (operand == argument || operand == value ||
+            !is_live_edge(self, block_predecessor(body, block, i), block))
+            continue;
+        if (value_is_undef(body, operand) && !body->module->format->has_poison)
+            undefined = operand;
+        else if (value)
+            return 0;
+        else
+            value = operand;
+    }
+    value = value ? value : undefined;
+    if (!ref_is_local(value))
+        return value;
+    plait_block home = node_block(body, value);
+    return has_passed(self, value) && home != block &&
+                   (!undefined || block_dominates(self->tree, home, block))
+               ? value
+               : 0;
+}
+
+static void simplify_arguments(sweeper *self, plait_block block)
+{
+    plait_body *body = self->body;
+    bool may_change = block_at(body, block)->first_argument && block_has_known_edges(body, block);
+    FOR_EACH_ARGUMENT(argument, body, block) {
+        plait_ref value = may_change ? only_value(self, argument) : 0;
+        if (may_change && !value && self->settings->numbers_values)
+            value = value_table_visit(&self->values, argument);
+        if (!value || !self->settings->rewrites || !replace_value(self->rewriter, argument, value))
+            pass(self, argument);
+    }
+    erase_orphans(self);
+}
+
+/* A block that is entered only when a condition is true, or only when it is false, tells its value. */
+static void learn_condition(sweeper *self, plait_block block)
+{
+    const plait_body *body = self->body;
+    plait_ref chooser = 0;
+    bool value = false;
+    if (block_incoming_count(body, block) == 1) {
+        chooser = edge_at(body, block_incoming(body, block, 0))->op;
+        value = meaning_of(body, chooser) == PLAIT_MEANING_COND_BRANCH &&
+                op_operand(body, chooser, 1) == block_incoming(body, block, 0);
+    } else if (block_is_entry(body, block)) {
+        chooser = block_parent_op(body, block);
+        value = op_first_region(body, chooser) == block_at(body, block)->region;
+    }
+    plait_meaning meaning = meaning_of(body, chooser);
+    if ((meaning == PLAIT_MEANING_COND_BRANCH || meaning == PLAIT_MEANING_IF) &&
+        op_operand(body, chooser, 0) < self->passed.size)
+        self->known_from[op_operand(body, chooser, 0)] = 2 * block + value;
+}
+
+/* Returns the first op to visit. */
+static plait_ref enter_block(sweeper *self, plait_block block)
+{
+    if (!block || !block_at(self->body, block)->region || !is_live_block(self, block))
+        return 0;
+    bitset_add(&self->live_blocks, block);
+    simplify_arguments(self, block);
+    learn_condition(self, block);
+    return block_at(self->body, block)->first_op;
+}
+
+/* Ops. */
+
+static bool operands_have_passed(const sweeper *self, plait_ref op)
+{
+    const plait_ref *operands = op_operands(self->body, op);
+    for (uint32_t i = 0; i < op_operand_count(self->body, op); i++)
+        if (ref_is_local(operands[i]) && !has_passed(self, operands[i]))
+            return false;
+    return true;
+}
+
+static bool use_known_conditions(sweeper *self, plait_ref op)
+{
+    plait_body *body = self->body;
+    for (uint32_t i = 0; i < op_operand_count(body, op); i++) {
+        plait_ref operand = op_operand(body, op, i);
+        uint32_t known = operand < self->passed.size ? self->known_from[operand] : 0;
+        if (LIKELY(!known) || !block_dominates(self->tree, known / 2, node_block(body, op)) ||
+            constant_of(body, operand))
+            continue;
+        plait_ref value = make_constant(self->rewriter, op,
+                                        constant_uniform(body->module, value_type(body, operand), known & 1));
+        if (value) {
+            rewriter_set_operand(self->rewriter, op, i, value);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Returns whether the op was changed or replaced. What a rule made in vain is taken back. */
+static bool rewrite(sweeper *self, plait_ref op)
+{
+    plait_rewriter *rewriter = self->rewriter;
+    const format_interface *format = self->body->module->format;
+    bool was_changed = rewriter->changed;
+    rewriter_insert_before(rewriter, op);
+    if (use_known_conditions(self, op))
+        return true;
+    plait_ref result = meaning_of(self->body, op) ? apply_rules(rewriter, op, self->scratch) : 0;
+    if (result && (result == op || replace_value(rewriter, op, result)))
+        return true;
+    while (self->made.count)
+        rewriter_erase(rewriter, VECTOR_POP(&self->made));
+    rewriter->changed = was_changed;
+    if (meaning_is_branch(meaning_of(self->body, op))) {
+        plait_ref edge = cfg_decided_edge(self->body, op);
+        if (edge && cfg_take_edge(rewriter, self->tree, edge))
+            return true;
+    }
+    rewriter_insert_before(rewriter, op);
+    return format->simplify && format->simplify(rewriter, op);
+}
+
+/* Constants gather at the start of the function, or of the nearest region that may be isolated. */
+static void hoist_constant(sweeper *self, plait_ref op)
+{
+    plait_body *body = self->body;
+    plait_region scope = value_table_scope(&self->values, block_at(body, node_block(body, op))->region);
+    plait_block entry = region_at(body, scope)->first_block;
+    plait_ref last = self->last_hoisted[scope];
+    plait_ref place = last ? node_at(body, last)->next : block_at(body, entry)->first_op;
+    /* Where constants are operands, the few that are ops may have to follow the variables. */
+    if (place != op && !body->module->format->constants_are_operands) {
+        rewriter_insert_before(self->rewriter, place);
+        rewriter_move(self->rewriter, op);
+    }
+    plait_ref equal = value_table_visit(&self->values, op);
+    if (equal)
+        replace_with_equal(self->rewriter, op, equal);
+    else
+        self->last_hoisted[scope] = op;
+}
+
+/* Where to go on after a rewrite: at the first op that it put before this one, else at this one again. */
+static plait_ref resume_after_rewrite(sweeper *self, plait_ref op, plait_block block, bool revisits)
+{
+    erase_orphans(self);
+    self->settings->rewrites--;
+    self->rewrites_in_a_row++;
+    for (uint32_t i = 0; i < self->made.count && revisits; i++)
+        if (!node_is_erased(self->body, self->made.items[i]) &&
+            node_block(self->body, self->made.items[i]) == block)
+            return self->made.items[i];
+    return node_or_next_live(self->body, op);
+}
+
+static bool may_rewrite(sweeper *self)
+{
+    self->made.count = 0;
+    return self->settings->rewrites && self->rewrites_in_a_row < MOST_REWRITES_IN_A_ROW;
+}
+
+/* Returns the op to visit next in the same block. `descends` says that this one's regions come first. */
+static plait_ref visit(sweeper *self, plait_ref op, bool *descends)
+{
+    plait_body *body = self->body;
+    plait_block block = node_block(body, op);
+    plait_ref next = node_at(body, op)->next;
+    if (op_has(body, op, PLAIT_TRAIT_DEBUG))
+        return next;
+    if (op < self->passed.size && !has_passed(self, op))
+        self->rewrites_in_a_row = 0;
+    bool is_ready = operands_have_passed(self, op);
+    if (is_ready) {
+        pass(self, op);
+        if (is_constant_like(body, op)) {
+            hoist_constant(self, op);
+            return next;
+        }
+        if (op_is_dead(body, op)) {
+            rewriter_erase(self->rewriter, op);
+            erase_orphans(self);
+            return node_or_next_live(body, next);
+        }
+        if (may_rewrite(self) && rewrite(self, op))
+            return resume_after_rewrite(self, op, block, true);
+    }
+    if (self->settings->numbers_values) {
+        plait_ref equal = value_table_visit(&self->values, op);
+        if (equal && is_ready)
+            replace_with_equal(self->rewriter, op, equal);
+    }
+    *descends = op_first_region(body, op) != 0;
+    return node_or_next_live(body, next);
+}
+
+/* What its regions yield is simple now, which may tell more about the op. Returns the op to visit next. */
+static plait_ref leave(sweeper *self, plait_ref op)
+{
+    plait_body *body = self->body;
+    plait_block block = node_block(body, op);
+    plait_ref next = node_at(body, op)->next;
+    self->rewrites_in_a_row = 0;
+    while (op_steers_regions(body, op) && has_passed(self, op) && may_rewrite(self) && rewrite(self, op))
+        resume_after_rewrite(self, op, block, false);
+    return node_or_next_live(body, next);
+}
+
+static void walk(sweeper *self)
+{
+    const plait_body *body = self->body;
+    plait_region region = body->first_region;
+    plait_block block = region_at(body, region)->first_block;
+    plait_ref op = enter_block(self, block);
+    while (region) {
+        bool descends = false;
+        if (op) {
+            plait_ref visited = op;
+            op = visit(self, op, &descends);
+            if (!descends)
+                continue;
+            region = op_first_region(body, visited);
+        } else if ((block = self->tree->nodes[block].next)) {
+            op = enter_block(self, block);
+            continue;
+        } else if (region_at(body, region)->next || !region_at(body, region)->op) {
+            region = region_at(body, region)->next;
+        } else {
+            plait_ref parent = region_at(body, region)->op;
+            block = node_block(body, parent);
+            region = block_at(body, block)->region;
+            op = leave(self, parent);
+            continue;
+        }
+        block = region_at(body, region)->first_block;
+        op = enter_block(self, block);
+    }
+}
+
+void sweep_rules(plait_rewriter *rewriter, const dominance *tree, sweep_settings *settings, arena *scratch)
+{
+    plait_body *body = rewriter->body;
+    arena_mark mark = arena_save(scratch);
+    sweeper self = {
+        .listener = {on_inserted, on_erasing, on_operand_changed, NULL},
+        .rewriter = rewriter,
+        .body = body,
+        .tree = tree,
+        .settings = settings,
+        .scratch = scratch,
+        .values = value_table_create(body, tree, scratch),
+        .passed = bitset_create(scratch, body_node_limit(body)),
+        .live_blocks = bitset_create(scratch, body_block_limit(body)),
+        .known_from = ARENA_ZEROED(scratch, uint32_t, body_node_limit(body)),
+        .last_hoisted = ARENA_ZEROED(scratch, plait_ref, body->region_size.count),
+    };
+    rewriter_add_listener(rewriter, &self.listener);
+    walk(&self);
+    rewriter_remove_listener(rewriter, &self.listener);
+    arena_restore(scratch, mark);
+}
