@@ -136,8 +136,8 @@ struct format_interface {
     /* How many bytes a VIEW, or the indices of an indexed access, add to the base. False if not constant. */
     bool (*constant_offset)(const plait_body *body, plait_ref op, int64_t *bytes);
 
-    /* The constant entity that a global holds for good; none if it may change or is not known. */
-    plait_ref (*constant_contents)(const plait_body *body, plait_ref symbol);
+    /* The entity that the global defined by an op holds at first; none if that is undefined or not known. */
+    plait_ref (*initial_contents)(const plait_body *table, plait_ref op);
 
     /* Whether the function is an entry point that no function may call. */
     bool (*runs_once)(const plait_body *body);

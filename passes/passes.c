@@ -6,9 +6,13 @@ const plait_pass_info *const neutral_passes[] = {
     &canonicalize_pass,
     &cse_pass,
     &dce_pass,
+    &dead_stores_pass,
+    &forward_memory_pass,
     &mem2reg_pass,
+    &private_to_local_pass,
+    &sccp_pass,
     &simplify_cfg_pass,
+    &sroa_pass,
     &symbol_dce_pass,
     NULL,
 };
-/* clang-format on */

@@ -7,7 +7,12 @@ extern const plait_pass_info adce_pass;
 extern const plait_pass_info canonicalize_pass;
 extern const plait_pass_info cse_pass;
 extern const plait_pass_info dce_pass;
+extern const plait_pass_info dead_stores_pass;
+extern const plait_pass_info forward_memory_pass;
 extern const plait_pass_info mem2reg_pass;
+extern const plait_pass_info private_to_local_pass;
+extern const plait_pass_info sccp_pass;
+extern const plait_pass_info sroa_pass;
 extern const plait_pass_info simplify_cfg_pass;
 extern const plait_pass_info symbol_dce_pass;
 

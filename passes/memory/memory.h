@@ -1,0 +1,61 @@
+/* What the memory passes share. */
+#pragma once
+
+#include "analysis/alias.h"
+#include "analysis/dominance.h"
+
+/* The format's `build`, for a fixed list of operands. */
+#define BUILD(rewriter, like, meaning, type, ...)                                          \
+    (rewriter)->body->module->format->build(rewriter, like, PLAIT_MEANING_##meaning, type, \
+                                            (const plait_ref[]){__VA_ARGS__},              \
+                                            (uint32_t)COUNT_OF(((const plait_ref[]){__VA_ARGS__})))
+
+static inline bool can_build(const plait_body *body, plait_ref like, plait_meaning meaning, plait_ref type)
+{
+    return body->module->format->can_build(body, like, meaning, type);
+}
+
+/* The indices that lead from a composite to one of its parts. */
+typedef struct {
+    uint32_t depth;
+    uint32_t indices[LAYOUT_DEPTH_LIMIT];
+} part_path;
+
+/* Finds the part of type `part` that lies `offset` bytes into a `whole`. */
+bool find_part(layouts *sizes, plait_ref whole, int32_t offset, plait_ref part, part_path *path);
+
+/* A pointer to that part, or its value; `whole` itself for an empty path. */
+plait_ref build_part(plait_rewriter *rewriter, plait_ref like, plait_meaning chain_or_extract,
+                     plait_ref whole, const part_path *path, plait_ref part);
+
+/* Whether a BITCAST gives what storing a `from` and loading a `to` would. */
+bool can_reinterpret(const plait_body *body, plait_ref like, plait_ref from, plait_ref to);
+
+/* The constant entity of this type at a place in a constant global; none if it is not known. */
+plait_ref known_contents(plait_pass_state *state, alias_analysis *aliases, address place, plait_ref type);
+
+/* Gives a new op the precision and the marks of the one that it replaces. */
+void inherit_marks(plait_rewriter *rewriter, plait_ref op, plait_ref original);
+
+/* Whether a pointer is used only by plain loads and stores, directly or through access chains. */
+bool pointer_can_move(alias_analysis *aliases, plait_ref pointer, u32_vector *scratch);
+
+/* Points the operand of such a load, store or chain at a `base` in another address space, and rebuilds the
+ * chains that follow from it. */
+void move_pointer_use(plait_rewriter *rewriter, plait_ref user, uint32_t index, plait_ref base,
+                      arena *scratch);
+
+/* Erases the pointers of alias_collect_pointers that nothing uses. */
+void erase_unused_pointers(plait_rewriter *rewriter, const u32_vector *pointers);
+
+/* Erases an allocation that is never read, with all that writes it, and returns how many such ops there were.
+ */
+uint32_t erase_if_write_only(plait_rewriter *rewriter, alias_analysis *aliases, plait_ref allocation,
+                             u32_vector *pointers);
+
+/* For a format whose constants are operands. */
+void set_initializer(plait_rewriter *rewriter, plait_ref local, plait_ref constant);
+
+/* For forward-memory: reads copies of constant memory from the original, and loads only the parts of a
+ * constant aggregate that are used. */
+void forward_constant_aggregates(plait_rewriter *rewriter, alias_analysis *aliases, const dominance *tree);
