@@ -1,0 +1,206 @@
+#include "passes/activity/function.h"
+
+/* What can run. */
+
+/* A quick way to rule out most conditions of unoptimized code. */
+static bool may_be_constant(const plait_body *body, plait_ref selector)
+{
+    for (uint32_t i = 0; ref_is_local(selector) && i <= op_operand_count(body, selector); i++) {
+        plait_ref value = i ? op_operand(body, selector, i - 1) : selector;
+        plait_meaning meaning = meaning_of(body, value);
+        if (meaning == PLAIT_MEANING_LOAD || meaning == PLAIT_MEANING_CALL ||
+            (meaning == PLAIT_MEANING_ARGUMENT && block_is_entry(body, node_block(body, value))))
+            return false;
+        if (node_is_argument(body, selector))
+            break;
+    }
+    return selector != 0;
+}
+
+static void list_reachable_ops(function_solver *self)
+{
+    const plait_body *body = self->body;
+    const u32_vector *all = &self->solver.ops;
+    for (uint32_t i = 0; i < all->count && !self->reachable; i++)
+        if (may_be_constant(body, op_selector(body, all->items[i])))
+            self->reachable = plait_solve_constants(&self->solver);
+    self->ops.items = ARENA_ARRAY(self->scratch, plait_ref, all->count);
+    for (uint32_t i = 0; i < all->count; i++)
+        if (!op_has(body, all->items[i], PLAIT_TRAIT_DEBUG) &&
+            (!self->reachable ||
+             plait_flow_reaches(self->reachable->flows, node_at(body, all->items[i])->parent)))
+            self->ops.items[self->ops.count++] = all->items[i];
+}
+
+/* The two analyses. Both carry sets of ports along the same links, in opposite directions. */
+
+static void follow_links(plait_flow *flow, plait_ref op)
+{
+    const function_solver *self = plait_flow_context(flow);
+    slot_pair range = self->link_ranges[op];
+    for (uint32_t i = range.from; i < range.to; i++) {
+        slot_pair link = self->links.items[flow->solution->is_backward ? range.to - 1 - (i - range.from) : i];
+        slot_link(flow->solution, link.from, link.to);
+    }
+}
+
+/* The ports are the only boundary, and neither steering nor being called carries a derivative. */
+static void ignore_value(plait_flow *flow, plait_ref value)
+{
+    (void)flow;
+    (void)value;
+}
+
+static void add_port(plait_flow *flow, uint32_t slot, uint32_t port)
+{
+    port_set set = {0};
+    port_set_add(&set, port);
+    slot_raise(flow->solution, slot, set.words);
+}
+
+static void seed_ports(plait_flow *flow)
+{
+    const function_solver *self = plait_flow_context(flow);
+    bool is_backward = flow->solution->is_backward;
+    for (uint32_t i = 0; i < self->ports.count; i++) {
+        const memory_contents *contents = &self->contents[self->ports.items[i]];
+        add_port(flow, is_backward ? contents->last : contents->first, self->summary.value_count + i);
+    }
+    for (uint32_t i = 0; is_backward && i < self->summary.result_count; i++)
+        add_port(flow, flow->exits + i, value_port(i));
+    uint32_t index = 0;
+    FOR_EACH_ARGUMENT(parameter, self->body, is_backward ? 0 : body_entry(self->body)) {
+        if (type_carries_data(self->body->module, value_type(self->body, parameter)))
+            add_port(flow, parameter, value_port(index));
+        index++;
+    }
+}
+
+static const plait_solution *solve(function_solver *self, plait_direction direction)
+{
+    plait_sparse_analysis analysis = {
+        .direction = direction,
+        .lattice = {self->summary.words * sizeof(uint64_t)},
+        .visit_op = follow_links,
+        .set_to_boundary = ignore_value,
+        .visit_external_call = follow_links,
+    };
+    extra_cells cells = {self->slot_count - self->first_cell, seed_ports};
+    return solve_sparse_with_cells(&self->solver, &analysis, self, self->reachable, cells);
+}
+
+/* The result. */
+
+static void add_to_row(const function_solver *self, uint64_t *rows, uint32_t port, const uint64_t *sources)
+{
+    for (uint32_t i = 0; i < self->summary.words; i++)
+        rows[port * self->summary.words + i] |= sources[i];
+}
+
+static const uint64_t *find_rows(const function_solver *self, const plait_solution *forward)
+{
+    const activity_summary *summary = &self->summary;
+    uint64_t *rows =
+        ARENA_ZEROED(self->scratch, uint64_t, (summary->value_count + summary->class_count) * summary->words);
+    for (uint32_t i = 0; i < summary->result_count; i++)
+        add_to_row(self, rows, value_port(i), slot_state(forward, forward->flows->exits + i));
+    for (uint32_t i = 0; i < summary->class_count; i++)
+        add_to_row(self, rows, summary->value_count + i,
+                   slot_state(forward, self->written[self->ports.items[i]]));
+    return rows;
+}
+
+/* Numbers afresh the classes that values point into, leaving out those that were united with others. */
+static uint32_t pack_classes(function_solver *self)
+{
+    uint32_t *numbers = ARENA_ZEROED(self->scratch, uint32_t, self->classes.count), count = 1;
+    for (uint32_t class = 1; class < self->classes.count; class ++) {
+        if (self->classes.items[class].parent == class) {
+            self->contents[count] = self->contents[class];
+            self->contents[count].pointee = class_find(self, self->classes.items[class].pointee);
+            numbers[class] = count++;
+        }
+    }
+    for (uint32_t class = 1; class < count; class ++)
+        self->contents[class].pointee = numbers[self->contents[class].pointee];
+    for (plait_ref node = 1; node < body_node_limit(self->body); node++) {
+        bool is_pointer =
+            self->class_of[node] && type_carries_pointers(self->body->module, value_type(self->body, node));
+        self->class_of[node] = is_pointer ? numbers[self->class_of[node]] : 0;
+    }
+    return count;
+}
+
+static int compare_calls(const void *first, const void *second)
+{
+    const call_ports *a = first, *b = second;
+    return (a->op > b->op) - (a->op < b->op);
+}
+
+/* Copies the arrays into one block. */
+static const function_activity *keep(function_solver *self, const void *sources, const void *sinks,
+                                     void *(*allocate)(void *context, size_t size), void *context)
+{
+    const activity_summary *summary = &self->summary;
+    size_t set_size = summary->words * sizeof(uint64_t);
+    uint32_t class_count = pack_classes(self);
+    const struct {
+        const void *items;
+        size_t size;
+    } parts[] = {
+        {summary->value_classes, (summary->parameter_count + summary->result_count) * sizeof(uint32_t)},
+        {summary->classes, summary->class_count * sizeof(class_port)},
+        {summary->globals, summary->global_count * sizeof(global_port)},
+        {summary->rows, (summary->value_count + summary->class_count) * set_size},
+        {sources, self->slot_count * set_size},
+        {sinks, self->slot_count * set_size},
+        {self->class_of, body_node_limit(self->body) * sizeof(uint32_t)},
+        {self->contents, class_count * sizeof(memory_contents)},
+        {self->calls.items, self->calls.count * sizeof(call_ports)},
+        {self->call_slots.items, self->call_slots.count * sizeof(uint32_t)},
+    };
+    size_t offsets[COUNT_OF(parts) + 1] = {sizeof(function_activity)};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        offsets[i + 1] = offsets[i] + align_up(parts[i].size, sizeof(uint64_t));
+    function_activity *result = allocate(context, offsets[COUNT_OF(parts)]);
+    const void *copies[COUNT_OF(parts)];
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        copy_bytes((char *)result + offsets[i], parts[i].items, parts[i].size);
+        copies[i] = (char *)result + offsets[i];
+    }
+    *result = (function_activity){*summary,  copies[4], copies[5],         copies[6],
+                                  copies[7], copies[8], self->calls.count, copies[9]};
+    result->summary.value_classes = copies[0];
+    result->summary.classes = copies[1];
+    result->summary.globals = copies[2];
+    result->summary.rows = copies[3];
+    return result;
+}
+
+const function_activity *solve_function(const module_activity *module, uint32_t function,
+                                        uint32_t unknown_component, arena *scratch,
+                                        void *(*allocate)(void *context, size_t size), void *context)
+{
+    const plait_body *body = module->graph->functions[function].body;
+    arena_mark mark = arena_save(scratch);
+    function_solver self = {
+        .body = body,
+        .module = module,
+        .unknown_component = unknown_component,
+        .scratch = scratch,
+        .tree = dominance_compute(body, scratch, scratch),
+        .pointer_bits = 8 * layouts_for(body->module, scratch).pointer_size,
+    };
+    self.solver = solver_for_body(body, &self.tree, scratch);
+    self.first_cell = self.slot_count = unit_first_cell(self.solver.units);
+    list_reachable_ops(&self);
+    find_classes(&self);
+    find_links(&self);
+    const plait_solution *forward = solve(&self, PLAIT_FORWARD), *backward = solve(&self, PLAIT_BACKWARD);
+    self.summary.rows = find_rows(&self, forward);
+    if (self.calls.count > 1)
+        qsort(self.calls.items, self.calls.count, sizeof(call_ports), compare_calls);
+    const function_activity *result = keep(&self, forward->states, backward->states, allocate, context);
+    arena_restore(scratch, mark);
+    return result;
+}
