@@ -3,7 +3,9 @@
 
 #include "driver/batch.h"
 #include "driver/context.h"
+#include "driver/flag_file.h"
 #include "driver/flags.h"
+#include "driver/link_job.h"
 #include "support/arena_printf.h"
 
 #include <unistd.h>
@@ -136,6 +138,20 @@ static bool run_one_file(plait_command *self)
     return end_work(self, caller) && succeeded;
 }
 
+static bool run_link(plait_command *self)
+{
+    job_settings *settings = &self->settings;
+    string_list paths = {0};
+    if (!make_job(self) ||
+        !expand_input_lists(&settings->inputs, &settings->memory, &paths, &self->diagnostics))
+        return false;
+    if (paths.count == 0)
+        return refuse(self, "there are no input files; see --help");
+    worker *caller = begin_work(self);
+    bool succeeded = link_job_run(caller, &self->work, &paths, &self->module, &self->diagnostics);
+    return end_work(self, caller) && succeeded;
+}
+
 static bool run(plait_command *self)
 {
     const job_settings *settings = &self->settings;
@@ -143,6 +159,8 @@ static bool run(plait_command *self)
         return print_information(self);
     if (settings->list_passes)
         return make_context(self) && print_information(self);
+    if (settings->is_link)
+        return run_link(self);
     return settings->output_directory ? run_batch(self) : run_one_file(self);
 }
 

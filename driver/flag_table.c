@@ -14,6 +14,17 @@ static const flag_info flag_table[] = {
     {"mlir-disable-threading", NULL, FLAG_SERIAL, SETS(threads), .help = "The same as -j 1",
      .command_only = true},
 
+    {.help = "Linking", .link_only = true},
+    {"create-library", NULL, FLAG_SWITCH, SETS(linking.create_library), .help = "Keep the exports"},
+    {"allow-partial-linkage", NULL, FLAG_SWITCH, SETS(linking.allow_partial_linkage),
+     .help = "Keep the imports that no input defines"},
+    {"allow-pointer-mismatch", NULL, FLAG_SWITCH, SETS(linking.allow_pointer_mismatch),
+     .help = "Cast pointers where a call and its definition differ"},
+    {"use-highest-version", NULL, FLAG_SWITCH, SETS(linking.use_highest_version),
+     .help = "Link different versions of SPIR-V into the highest"},
+    {"verify-ids", NULL, FLAG_SWITCH, SETS(verify_ids),
+     .help = "Read the result back, to check that its ids are sound"},
+
     {.help = "Pipelines"},
     {"p", "pass-pipeline", FLAG_TEXT, SETS(pipeline), "TEXT",
      .help = "Run a pipeline such as builtin.module(func.func(cse))"},
@@ -28,6 +39,8 @@ static const flag_info flag_table[] = {
 
     {.help = "SPIR-V"},
     {"S", NULL, FLAG_SWITCH, SETS(writing.assembly), .help = "Write assembly text"},
+    {"target-env", NULL, FLAG_TEXT, SETS(target_env), "ENV",
+     .help = "Refuse output that needs more than this has, such as vulkan1.3"},
     {"preserve-bindings", NULL, FLAG_SWITCH, SETS(reading.preserve_bindings),
      .help = "Keep unused descriptors"},
     {"preserve-interface", NULL, FLAG_SWITCH, SETS(reading.preserve_interface),

@@ -69,6 +69,8 @@ static read_outcome read_spirv_assembly(worker *self, const read_request *reques
                                         plait_diagnostics *out)
 {
     spirv_assembly assembly = {.text = source->text, .file_name = source->file_name};
+    if (request->target)
+        assembly.default_version = spirv_version_word(request->target->minor_version);
     u32_vector words = {0};
     if (!spirv_assemble(self, &assembly, &words, out))
         return (read_outcome){0};

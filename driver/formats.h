@@ -4,6 +4,7 @@
 #include "driver/input.h"
 #include "mlir/mlir.h"
 #include "plait/plait.h"
+#include "spirv/requirements/target.h"
 
 typedef enum {
     FORM_SPIRV_BINARY,
@@ -22,6 +23,7 @@ typedef struct {
     plait_read_options options;
     /* Gets a copy of SPIR-V that cannot be renumbered, with a warning. If NULL, that is an error. */
     output_sink *copy_to;
+    const spirv_target *target; /* gives its version to assembly that states none; may be NULL */
 } read_request;
 
 typedef struct {

@@ -8,7 +8,7 @@ static read_outcome read_stage(worker *self, const driver_job *work, job_item *i
     const job_settings *settings = work->settings;
     bool may_copy = !settings->writing.assembly && plait_pipeline_only_optimizes(work->spirv_pipeline);
     read_request request = {work->context, item->form, settings->reading,
-                            .copy_to = may_copy ? &item->sink : NULL};
+                            .copy_to = may_copy ? &item->sink : NULL, .target = work->target};
     event_frame *stage = pass_manager_begin_stage(self, work->manager, "Reading");
     read_outcome outcome = read_module(self, &request, source, out);
     pass_manager_end_stage(stage);
@@ -37,7 +37,9 @@ static bool write_stage(worker *self, const driver_job *work, job_item *item, pl
 
 bool finish_item(worker *self, const driver_job *work, job_item *item, plait_diagnostics *out)
 {
-    return pipeline_stage(self, work, item, out) && write_stage(self, work, item, out);
+    return pipeline_stage(self, work, item, out) &&
+           (!work->target || spirv_check_target(self, item->module, work->target, out)) &&
+           write_stage(self, work, item, out);
 }
 
 static bool run_stages(worker *self, const driver_job *work, job_item *item, const input_source *source,

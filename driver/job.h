@@ -5,6 +5,7 @@
 #include "driver/input.h"
 #include "driver/settings.h"
 #include "runtime/pass_manager.h"
+#include "spirv/requirements/target.h"
 
 /* Once set up, any number of threads may run it at once. */
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     plait_pass_manager *manager;
     plait_pipeline *spirv_pipeline;
     plait_pipeline *mlir_pipeline;
+    const spirv_target *target;  /* NULL for none */
     const char *spirv_only_flag; /* the first that makes MLIR input an error, or NULL */
 } driver_job;
 

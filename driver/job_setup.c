@@ -92,12 +92,27 @@ static bool enable_reports(const driver_job *self, plait_diagnostics *out)
     return true;
 }
 
+static bool find_target(driver_job *self, plait_diagnostics *out)
+{
+    const char *name = self->settings->target_env;
+    self->target = name ? spirv_target_named(name) : NULL;
+    if (name && !self->spirv_only_flag)
+        self->spirv_only_flag = "--target-env";
+    if (!name || self->target)
+        return true;
+    buffer known = {0};
+    spirv_list_targets(&known);
+    diagnose(out, PLAIT_ERROR, NULL, "'--target-env' takes one of %s; not '%s'", buffer_string(&known), name);
+    buffer_free(&known);
+    return false;
+}
+
 bool job_set_up(driver_job *self, plait_context *context, const job_settings *settings, FILE *reports,
                 plait_diagnostics *out)
 {
     *self = (driver_job){context, settings, reports, .manager = plait_pass_manager_create(context)};
     plait_pass_manager_set_verification(self->manager, settings->verification);
-    return build_pipelines(self, out) && enable_reports(self, out);
+    return build_pipelines(self, out) && find_target(self, out) && enable_reports(self, out);
 }
 
 void job_tear_down(driver_job *self)

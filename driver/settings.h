@@ -39,6 +39,10 @@ typedef struct {
     plait_verification verification;
     bool dump_pipeline;
 
+    const char *target_env;
+    plait_link_options linking;
+    bool verify_ids;
+
     plait_read_options reading;
     plait_write_options writing;
     const char *split_marker; /* NULL unless the input is to be split */

@@ -12,6 +12,7 @@
 #define PLAIT_PLAIT_H
 
 #include "plait/diagnostics.h"
+#include "plait/link.h"
 #include "plait/pipeline.h"
 #include "plait/reports.h"
 

@@ -116,6 +116,7 @@ class Tables:
         self.capabilities = {name: index for index, each in enumerate(capabilities) for name in spellings(each)}
         entries = [each for owner in sets for each in owner.instructions]
         entries += [each for _, kind in self.kinds.values() for each in kind.get("enumerants", [])]
+        entries.append({"extensions": ["SPV_KHR_non_semantic_info"]})  # no instruction names it; imports need it
         self.extensions = sorted({name for entry in entries for name in entry.get("extensions", [])})
 
         self.strings = Pool("\0")

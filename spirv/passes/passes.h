@@ -9,6 +9,7 @@ extern const plait_pass_info spirv_legalize_pass;
 extern const plait_pass_info spirv_set_spec_defaults_pass;
 extern const plait_pass_info spirv_strip_debug_pass;
 extern const plait_pass_info spirv_strip_non_semantic_pass;
+extern const plait_pass_info spirv_trim_capabilities_pass;
 extern const plait_pass_info spirv_trim_interfaces_pass;
 extern const plait_pass_info spirv_unify_constants_pass;
 
