@@ -12,6 +12,8 @@ void diagnose_with(plait_diagnostics *out, plait_severity severity, const source
 {
     source_place at = place ? *place : (source_place){0};
     buffer message = {0};
+    if (at.word)
+        buffer_printf(&message, "word %u: ", at.word);
     if (at.function.length)
         buffer_printf(&message, "in function '%.*s': ", TEXT_ARGUMENTS(at.function));
     buffer_vprintf(&message, format, arguments);

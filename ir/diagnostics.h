@@ -18,6 +18,7 @@ typedef struct {
     text_span file;
     uint32_t line;
     uint32_t column;
+    uint32_t word; /* the offset in a binary */
     text_span excerpt;
     text_span function; /* names the function where there is no line to go by */
 } source_place;

@@ -57,6 +57,9 @@ plait_ref spirv_decorations(plait_module *module, word_span instructions, const 
     {
         uint32_t kind = decoration_kind(instruction);
         key.extent |= node_flags_of(kind);
+        if (kind == SpvDecorationFuncParamAttr &&
+            instruction[instruction_length(instruction) - 1] == SpvFunctionParameterAttributeByVal)
+            key.extent |= NODE_MODIFIED; /* the function gets a copy of what the argument points to */
         if (kind == SpvDecorationVolatile || kind == SpvDecorationCoherent)
             key.flags = SPIRV_ENTITY_VOLATILE;
     }

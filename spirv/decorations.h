@@ -10,6 +10,8 @@
 #include "spirv/entities.h"
 #include "spirv/module.h"
 
+#define SPIRV_AUXILIARY_SET "NonSemantic.AuxData"
+
 /* The words of such a record. */
 enum {
     AUXILIARY_RESULT = 2,

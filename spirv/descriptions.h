@@ -5,8 +5,7 @@
  * about each is in grammar/semantics.txt. */
 #pragma once
 
-#include "ir/module.h"
-#include "spirv/grammar/grammar.h"
+#include "spirv/entities.h"
 
 enum {
     SPIRV_CODE_MODULE = CODE_FIRST_OP,
@@ -40,6 +39,16 @@ static inline uint16_t spirv_code_of_opcode(uint32_t opcode)
 {
     assert(spirv_core_instruction(opcode));
     return (uint16_t)(SPIRV_CODE_FIRST_INSTRUCTION - 1 + spirv_opcode_slots[opcode]);
+}
+
+/* The code of an op with this result type: a load or a copy of a handle has one of its own. */
+static inline uint16_t spirv_code_for_type(const plait_module *module, uint16_t code, plait_ref type)
+{
+    uint32_t meaning = spirv_descriptions[code].meaning;
+    if ((meaning != PLAIT_MEANING_LOAD && meaning != PLAIT_MEANING_COPY) ||
+        !spirv_type_is_handle(entity_at(module, type)))
+        return code;
+    return meaning == PLAIT_MEANING_LOAD ? SPIRV_CODE_HANDLE_LOAD : SPIRV_CODE_HANDLE_COPY;
 }
 
 /* The core or extended instruction that an op is written as. */

@@ -77,6 +77,7 @@ static void describe_type(const plait_module *module, const spirv_form *form, en
         break;
     case SpvOpTypeUntypedPointerKHR:
         key->kind = TYPE_POINTER;
+        key->flags = SPIRV_ENTITY_POINTER;
         key->extent = spirv_word_of(module, form->operands[0]);
         break;
     case SpvOpTypeCooperativeMatrixKHR:
@@ -103,6 +104,7 @@ static plait_ref rotated_type(plait_module *module, const spirv_form *form, enti
     entity_key rotated = *key;
     rotated.kind = is_pointer ? TYPE_POINTER : TYPE_FUNCTION;
     rotated.extent = is_pointer ? spirv_word_of(module, form->operands[0]) : form->count - 1;
+    rotated.flags = is_pointer ? SPIRV_ENTITY_POINTER : 0;
     rotated.children = children;
     plait_ref type = finish(module, form, &rotated);
     if (children != few)

@@ -33,7 +33,8 @@ enum {
 enum {
     SPIRV_ENTITY_VOLATILE = ENTITY_FIRST_FORMAT_FLAG, /* Volatile or Coherent decorates it or a part of it */
     SPIRV_ENTITY_OPAQUE = ENTITY_FIRST_FORMAT_FLAG << 1, /* an image, a ray query or another opaque type */
-    SPIRV_ENTITY_NARROW = ENTITY_FIRST_FORMAT_FLAG << 2  /* a number of fewer than 32 bits */
+    SPIRV_ENTITY_NARROW = ENTITY_FIRST_FORMAT_FLAG << 2, /* a number of fewer than 32 bits */
+    SPIRV_ENTITY_POINTER = ENTITY_FIRST_FORMAT_FLAG << 3
 };
 
 /* An instruction without its result. */
@@ -102,6 +103,23 @@ static inline bool spirv_type_is_signed(const entity *type)
 static inline bool spirv_type_is_handle(const entity *type)
 {
     return type->code >= SpvOpTypeImage && type->code <= SpvOpTypeSampledImage;
+}
+
+/* Where the interface starts among an entry point's children. The function and the name come right before. */
+static inline uint32_t spirv_first_interface_variable(const entity *entry_point)
+{
+    return entry_point->code == SpvOpEntryPoint ? 3 : 4;
+}
+
+/* The opcode that carries on a long composite, or OpNop. The entity has the operands of all its instructions.
+ */
+static inline uint32_t spirv_continuation_of(uint32_t opcode)
+{
+    if (opcode == SpvOpTypeStruct)
+        return SpvOpTypeStructContinuedINTEL;
+    if (opcode == SpvOpConstantComposite)
+        return SpvOpConstantCompositeContinuedINTEL;
+    return opcode == SpvOpSpecConstantComposite ? SpvOpSpecConstantCompositeContinuedINTEL : SpvOpNop;
 }
 
 /* Records. An import's `extent` is its spirv_set; a record's is this. */

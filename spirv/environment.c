@@ -120,6 +120,8 @@ void spirv_environment_finish(spirv_environment *environment)
         spirv_has_capability(known, SpvCapabilityVariablePointersStorageBuffer);
     environment->has_ray_tracing = spirv_has_capability(known, SpvCapabilityRayTracingKHR) ||
                                    spirv_has_capability(known, SpvCapabilityRayTracingNV);
+    environment->has_graphs = spirv_has_capability(known, SpvCapabilityGraphARM);
+    environment->has_forward_references = spirv_has_extension(known, "SPV_KHR_relaxed_extended_instruction");
     environment->integer_widths = 32 | width_if(known, SpvCapabilityInt8, 8) |
                                   width_if(known, SpvCapabilityInt16, 16) |
                                   width_if(known, SpvCapabilityInt64, 64);

@@ -16,7 +16,9 @@ typedef struct {
     bool is_shader;
     bool has_variable_pointers;
     bool has_ray_tracing;
-    bool reconverges_maximally; /* some entry point does */
+    bool has_graphs;
+    bool has_forward_references; /* may use OpExtInstWithForwardRefsKHR */
+    bool reconverges_maximally;  /* some entry point does */
 
     /* Bits of the widths (16, 32, 64 and 8 are their own bits) for which arithmetic and constants exist. */
     uint32_t integer_widths;

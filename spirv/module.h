@@ -57,7 +57,8 @@ typedef struct {
 } word_span;
 
 typedef struct {
-    word_span input; /* in the host's byte order; name keys point into it */
+    word_span input;                       /* in the host's byte order; name keys point into it */
+    const struct spirv_assembly *assembly; /* the text that it was assembled from, or NULL */
     uint32_t generator;
     uint32_t id_bound_limit;
     bool preserves_bindings, preserves_interface, preserves_spec_constants; /* even where they are unused */

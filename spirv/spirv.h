@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/pass.h"
+#include "spirv/text/text.h"
 #include "support/output.h"
 
 /* Whether the bytes open with the magic number, in either byte order. */
@@ -13,6 +14,9 @@ typedef struct {
     const char *file_name;
     /* The caller will copy a module that cannot be renumbered, so that gets a warning and not an error. */
     bool may_copy;
+    /* The text that the bytes were assembled from, for diagnostics, or NULL. The text must outlive the
+     * module. */
+    const spirv_assembly *assembly;
 } spirv_input;
 
 typedef enum {

@@ -1,5 +1,7 @@
 #include "spirv/passes/passes.h"
 
+#include "spirv/spirv.h"
+
 const plait_pass_info *const spirv_passes[] = {
     &spirv_fold_spec_constants_pass,
     &spirv_freeze_spec_constants_pass,
@@ -8,6 +10,7 @@ const plait_pass_info *const spirv_passes[] = {
     &spirv_strip_debug_pass,
     &spirv_strip_non_semantic_pass,
     &spirv_trim_capabilities_pass,
+    &spirv_prune_pass,
     &spirv_trim_interfaces_pass,
     &spirv_unify_constants_pass,
     NULL,

@@ -9,7 +9,7 @@
  * of an instruction. */
 bool spirv_is_assembly(text_span text);
 
-typedef struct {
+typedef struct spirv_assembly {
     text_span text;
     const char *file_name;
     /* The header's version word if the text has no `; Version:` comment; 0 for the latest. */

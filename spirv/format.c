@@ -1,0 +1,100 @@
+/* The SPIR-V format's table of hooks, and those that concern symbols. */
+#include "spirv/decorations.h"
+#include "spirv/hooks.h"
+#include "spirv/remap.h"
+#include "spirv/roots.h"
+#include "spirv/text/print.h"
+
+static text_span op_name(const plait_body *body, plait_ref op)
+{
+    return text_of(op_description(body, op)->name);
+}
+
+static symbol_definition symbol(const plait_body *body, plait_ref op)
+{
+    const plait_module *module = body->module;
+    const ir_node *node = node_at(body, op);
+    symbol_definition definition = {.symbol = op_operand(body, op, 0),
+                                    .name = spirv_name_text(module, node->name),
+                                    .is_root = spirv_symbol_is_root(body, op, module_preservation(module))};
+    uint32_t linkage = SpvLinkageTypeExport;
+    spirv_linkage(module, node->attributes, &linkage, definition.name.length ? NULL : &definition.name);
+    if (node->code != SPIRV_CODE_FUNCTION)
+        return definition;
+    uint32_t control = spirv_word_of(module, op_operand(body, op, 1));
+    definition.never_inline =
+        control & (SpvFunctionControlDontInlineMask | SpvFunctionControlOptNoneEXTMask) ||
+        (linkage != SpvLinkageTypeExport && linkage != SpvLinkageTypeLinkOnceODR);
+    definition.always_inline = control & SpvFunctionControlInlineMask && !definition.never_inline;
+    return definition;
+}
+
+static bool is_not_linkage(const uint32_t *instruction, const void *context)
+{
+    (void)context;
+    return decoration_kind(instruction) != SpvDecorationLinkageAttributes;
+}
+
+/* The state is that of a copy of some symbol's op. A function's first operand may be none instead. */
+static plait_ref name_symbol(plait_module *module, op_state *state, text_span name)
+{
+    plait_ref *operands =
+        arena_copy(heap_arena(&module->heap), state->operands, state->operand_count * sizeof *operands);
+    bool is_function = state->code == SPIRV_CODE_FUNCTION;
+    state->operands = operands;
+    state->name = name.length ? spirv_name_key(module, name) : 0;
+    state->attributes = spirv_filter_decorations(module, state->attributes, is_not_linkage, NULL);
+    operands[0] = spirv_symbol(module, spirv_opcode_of(state->code),
+                               is_function ? operands[2] : entity_at(module, operands[0])->type,
+                               is_function ? 0 : state->attributes, state->name);
+    return operands[0];
+}
+
+static plait_ref materialize(plait_rewriter *rewriter, plait_ref like, plait_ref constant)
+{
+    (void)rewriter;
+    (void)like;
+    return constant;
+}
+
+static bool is_structured(const plait_module *module)
+{
+    return spirv_environment_of(module)->is_shader;
+}
+
+static bool reconverges_maximally(const plait_body *body)
+{
+    return spirv_environment_of(body->module)->reconverges_maximally;
+}
+
+const format_interface spirv_format = {
+    .name = "SPIR-V",
+    .text_extension = "spvasm",
+    .comment_marker = ";",
+    .constants_are_operands = true,
+    .edges_share_values = true,
+    .mixes_signs = true,
+    .destroy = spirv_module_release,
+    .verify = spirv_verify,
+    .print = spirv_print,
+    .locate = spirv_locate,
+    .op_name = op_name,
+    .symbol = symbol,
+    .name_symbol = name_symbol,
+    .scalar_constant = spirv_scalar_constant,
+    .composite_constant = spirv_composite_constant,
+    .undef_constant = spirv_undef_constant,
+    .zero_constant = spirv_zero_constant,
+    .rebuild_entity = spirv_rebuild_entity,
+    .remap_tables = spirv_remap_tables,
+    .materialize = materialize,
+    .build = spirv_build,
+    .can_build = spirv_can_build,
+    .local_type = spirv_local_type,
+    .describe_value = spirv_describe_value,
+    .inlined_location = spirv_inlined_location,
+    .float_rules = spirv_float_rules,
+    .memory_class_of = spirv_memory_class_of,
+    .is_structured = is_structured,
+    .reconverges_maximally = reconverges_maximally,
+};

@@ -1,0 +1,317 @@
+/* Chains the names and decorations of each id together, and gathers them for the id's definition.
+ *
+ * Threads add to a chain with one exchange, in any order. Gathering sorts it by place in the input. */
+#include "spirv/read/reader.h"
+
+#include "spirv/grammar/operands.h"
+
+enum {
+    /* Groups multiply: each of their decorations is copied to each of their targets. */
+    MOST_EXPANDED_WORDS = 1 << 26
+};
+
+static const uint32_t *annotation_at(const reader *self, uint32_t offset)
+{
+    return offset < self->word_count ? self->words + offset
+                                     : self->expanded.items + (offset - self->word_count);
+}
+
+static uint32_t next_annotation(const reader *self, uint32_t offset)
+{
+    return offset < self->word_count ? self->links[offset / 3] : annotation_at(self, offset)[-1];
+}
+
+static uint32_t push_annotation(reader *self, uint32_t id, uint32_t offset)
+{
+    return atomic_exchange_explicit(&self->ids[id].annotations, offset, memory_order_relaxed);
+}
+
+/* A link of 0 is left unwritten, so that most of the table's pages are never touched. */
+static void link_to(reader *self, uint32_t id, const uint32_t *instruction)
+{
+    uint32_t offset = offset_of(self, instruction), next = push_annotation(self, id, offset);
+    if (next)
+        self->links[offset / 3] = next;
+}
+
+static bool is_name(const uint32_t *instruction)
+{
+    return instruction_opcode(instruction) == SpvOpName || instruction_opcode(instruction) == SpvOpMemberName;
+}
+
+static bool check_name(reader *self, const uint32_t *instruction)
+{
+    uint32_t length = instruction_length(instruction);
+    if (length < 3U + (instruction_opcode(instruction) == SpvOpMemberName))
+        return reader_fail(self, instruction, "has too few operands");
+    uint32_t last = instruction[length - 1];
+    bool has_zero_byte = (last - 0x01010101) & ~last & 0x80808080;
+    return has_zero_byte || reader_fail(self, instruction, "has a string that does not end");
+}
+
+static void begin_walk(spirv_walk *walk, const uint32_t *instruction)
+{
+    spirv_walk_begin(walk, spirv_core_instruction(instruction_opcode(instruction)), instruction + 1,
+                     instruction_length(instruction) - 1, 0);
+}
+
+/* How many words a decoration with only one-word literals has after its kind; -1 for the rest. */
+static int plain_parameter_count(uint32_t kind)
+{
+    switch (kind) {
+    case SpvDecorationRelaxedPrecision:
+    case SpvDecorationBlock:
+    case SpvDecorationColMajor:
+    case SpvDecorationAliased:
+    case SpvDecorationConstant:
+    case SpvDecorationNonWritable:
+    case SpvDecorationNonReadable:
+    case SpvDecorationNoContraction:
+    case SpvDecorationNoSignedWrap:
+    case SpvDecorationNoUnsignedWrap:
+        return 0;
+    case SpvDecorationSpecId:
+    case SpvDecorationArrayStride:
+    case SpvDecorationMatrixStride:
+    case SpvDecorationBuiltIn:
+    case SpvDecorationLocation:
+    case SpvDecorationBinding:
+    case SpvDecorationDescriptorSet:
+    case SpvDecorationOffset:
+    case SpvDecorationFuncParamAttr:
+    case SpvDecorationFPFastMathMode:
+    case SpvDecorationAlignment:
+        return 1;
+    default:
+        return -1;
+    }
+}
+
+/* Spares the common decorations a walk through the grammar. */
+static bool is_plain_decoration(const uint32_t *instruction)
+{
+    int parameters = (int)instruction_length(instruction) - 3 - decorates_member(instruction);
+    return parameters >= 0 && parameters == plain_parameter_count(decoration_kind(instruction));
+}
+
+static bool check_decoration(reader *self, const uint32_t *instruction)
+{
+    if (instruction_opcode(instruction) != SpvOpTypeForwardPointer && is_plain_decoration(instruction))
+        return true;
+    spirv_walk walk;
+    begin_walk(&walk, instruction);
+    while (spirv_walk_next(&walk)) {
+        uint32_t word = walk.words[0];
+        if (walk.operand_class == SPIRV_OPERAND_ID && word - 1 >= self->bound - 1)
+            return reader_use_fault(self, instruction, word);
+        if (walk.kind == SPIRV_KIND_DECORATION &&
+            (word == SpvDecorationVolatile || word == SpvDecorationCoherent))
+            atomic_store_explicit(&self->has_volatile, true, memory_order_relaxed);
+    }
+    return walk.status == SPIRV_WALK_OK || walk.status == SPIRV_WALK_UNKNOWN_PARAMETERS ||
+           reader_fail(self, instruction, "%s", spirv_walk_problem(walk.status));
+}
+
+bool link_annotation(reader *self, const uint32_t *instruction)
+{
+    if (!(is_name(instruction) ? check_name(self, instruction) : check_decoration(self, instruction)))
+        return false;
+    if (instruction[1] - 1 >= self->bound - 1)
+        return reader_use_fault(self, instruction, instruction[1]);
+    link_to(self, instruction[1], instruction);
+    return true;
+}
+
+/* Gathering. */
+
+static int compare_offsets(const void *a, const void *b)
+{
+    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    return (first < second) - (first > second);
+}
+
+/* The last in the input comes first. */
+static u32_vector chain_of(const reader *self, uint32_t id, arena *scratch)
+{
+    u32_vector chain = {0};
+    bool is_sorted = true;
+    uint32_t offset = atomic_load_explicit(&self->ids[id].annotations, memory_order_relaxed);
+    for (; offset; offset = next_annotation(self, offset)) {
+        is_sorted &= !chain.count || VECTOR_LAST(&chain) > offset;
+        VECTOR_PUSH(scratch, &chain, offset);
+    }
+    if (!is_sorted)
+        qsort(chain.items, chain.count, sizeof *chain.items, compare_offsets);
+    return chain;
+}
+
+static uint32_t append_words(u32_vector *words, const uint32_t *from, uint32_t count, arena *memory)
+{
+    uint32_t start = words->count;
+    VECTOR_RESERVE(memory, words, start + count);
+    memcpy(words->items + start, from, count * sizeof *from);
+    words->count += count;
+    return start;
+}
+
+static void note_id(annotation_list *list, uint32_t position, arena *scratch)
+{
+    VECTOR_PUSH(scratch, &list->id_pairs, ref_make(REF_IMMEDIATE, position));
+    VECTOR_PUSH(scratch, &list->id_pairs, list->words.items[position]);
+    list->words.items[position] = 0;
+}
+
+static void gather_record(annotation_list *list, uint32_t start, arena *scratch)
+{
+    list->words.items[start] = instruction_head(SpvOpExtInst, AUXILIARY_LENGTH);
+    list->words.items[start + AUXILIARY_RESULT] = list->words.items[start + AUXILIARY_TARGET] = 0;
+    note_id(list, start + 1, scratch);
+    note_id(list, start + EXTENDED_SET, scratch);
+    note_id(list, start + AUXILIARY_KIND, scratch);
+}
+
+static void gather_decoration(annotation_list *list, const uint32_t *instruction, arena *scratch)
+{
+    uint32_t start = append_words(&list->words, instruction, instruction_length(instruction), scratch);
+    if (is_auxiliary_record(instruction)) {
+        gather_record(list, start, scratch);
+        return;
+    }
+    list->words.items[start + 1] = 0;
+    if (is_plain_decoration(instruction))
+        return;
+    spirv_walk walk;
+    begin_walk(&walk, instruction);
+    while (spirv_walk_next(&walk))
+        if (walk.operand_class == SPIRV_OPERAND_ID && walk.words != instruction + 1)
+            note_id(list, start + (uint32_t)(walk.words - instruction), scratch);
+    uint32_t opcode = instruction_opcode(instruction);
+    if (opcode == SpvOpDecorateId || opcode == SpvOpMemberDecorateIdEXT)
+        for (const uint32_t *word = walk.words; word != walk.end; word++)
+            note_id(list, start + (uint32_t)(word - instruction), scratch);
+}
+
+static uint32_t scattered_names(reader *self, const u32_vector *chain, arena *scratch)
+{
+    u32_vector words = {0};
+    for (uint32_t i = chain->count; i--;) {
+        const uint32_t *instruction = annotation_at(self, chain->items[i]);
+        if (is_name(instruction)) {
+            uint32_t start = append_words(&words, instruction, instruction_length(instruction), scratch);
+            words.items[start + 1] = 0;
+        }
+    }
+    return spirv_names_key(self->module, (word_span){words.items, words.count});
+}
+
+annotation_list gather_annotations(reader *self, uint32_t id, arena *scratch)
+{
+    annotation_list list = {0};
+    u32_vector chain = chain_of(self, id, scratch);
+    uint32_t names_end = 0;
+    bool is_one_run = true;
+    for (uint32_t i = chain.count; i--;) {
+        uint32_t offset = chain.items[i];
+        const uint32_t *instruction = annotation_at(self, offset);
+        if (is_name(instruction)) {
+            is_one_run &= !list.name || offset == names_end;
+            list.name = list.name ? list.name : offset;
+            names_end = offset + instruction_length(instruction);
+        } else if (instruction_opcode(instruction) == SpvOpTypeForwardPointer) {
+            list.is_forward_pointer = true;
+        } else {
+            gather_decoration(&list, instruction, scratch);
+        }
+    }
+    if (!is_one_run)
+        list.name = scattered_names(self, &chain, scratch);
+    return list;
+}
+
+/* Groups and records. */
+
+static uint32_t member_form_of(uint32_t opcode)
+{
+    if (opcode == SpvOpDecorateId)
+        return SpvOpMemberDecorateIdEXT;
+    return opcode == SpvOpDecorateString ? SpvOpMemberDecorateString : SpvOpMemberDecorate;
+}
+
+/* `target` points at the id and, for a member, its index. */
+static bool copy_to_target(reader *self, const uint32_t *use, const uint32_t *decoration,
+                           const uint32_t *target)
+{
+    bool to_member = instruction_opcode(use) == SpvOpGroupMemberDecorate;
+    uint32_t opcode = instruction_opcode(decoration), length = instruction_length(decoration);
+    if (self->expanded.count > MOST_EXPANDED_WORDS || length + to_member > SPIRV_MAX_INSTRUCTION_WORDS)
+        return reader_fail(self, use, "expands to more than %d words of decorations", MOST_EXPANDED_WORDS);
+    uint32_t link = push_annotation(self, target[0], self->word_count + self->expanded.count + 1);
+    VECTOR_PUSH(NULL, &self->expanded, link);
+    VECTOR_PUSH(NULL, &self->expanded,
+                instruction_head(to_member ? member_form_of(opcode) : opcode, length + to_member));
+    append_words(&self->expanded, target, 1U + to_member, NULL);
+    append_words(&self->expanded, decoration + 2, length - 2, NULL);
+    return true;
+}
+
+static bool expand_group(reader *self, const uint32_t *use, const u32_vector *chain)
+{
+    uint32_t step = instruction_opcode(use) == SpvOpGroupMemberDecorate ? 2 : 1;
+    uint32_t length = instruction_length(use);
+    if ((length - 2) % step)
+        return reader_fail(self, use, "has too few operands");
+    for (const uint32_t *target = use + 2; target != use + length; target += step) {
+        if (*target - 1 >= self->bound - 1 || id_value(self, *target) == UNUSABLE_ID)
+            return reader_use_fault(self, use, *target);
+        for (uint32_t i = chain->count; i--;) {
+            const uint32_t *decoration = self->words + chain->items[i];
+            uint32_t opcode = instruction_opcode(decoration);
+            if ((opcode == SpvOpDecorate || opcode == SpvOpDecorateId || opcode == SpvOpDecorateString) &&
+                !copy_to_target(self, use, decoration, target))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool is_local_record(const reader *self, const uint32_t *instruction)
+{
+    if (!is_auxiliary_record(instruction) || instruction_length(instruction) != AUXILIARY_LENGTH ||
+        instruction[AUXILIARY_NUMBER] != AUXILIARY_INSTRUCTION_METADATA)
+        return false;
+    uint32_t target = instruction[AUXILIARY_TARGET];
+    if (target - 1 >= self->bound - 1 || id_value(self, target))
+        return false;
+    plait_ref import = id_value(self, instruction[EXTENDED_SET]);
+    if (!ref_is_immediate(import))
+        return text_is(spirv_text_of(self->module, import), SPIRV_AUXILIARY_SET);
+    const uint32_t *definition = self->words + ref_index(import);
+    return instruction_opcode(definition) == SpvOpExtInstImport &&
+           text_is(spirv_string_at(definition + 2, instruction_length(definition) - 2), SPIRV_AUXILIARY_SET);
+}
+
+static bool link_deferred(reader *self, const uint32_t *instruction)
+{
+    if (is_auxiliary_record(instruction)) {
+        if (is_local_record(self, instruction))
+            link_to(self, instruction[AUXILIARY_TARGET], instruction);
+        return true;
+    }
+    if (id_value(self, instruction[1]) != UNUSABLE_ID)
+        return reader_use_fault(self, instruction, instruction[1]);
+    u32_vector chain = chain_of(self, instruction[1], NULL);
+    bool is_expanded = expand_group(self, instruction, &chain);
+    free(chain.items);
+    return is_expanded;
+}
+
+bool link_deferred_annotations(reader *self)
+{
+    for (uint32_t i = 0; i < self->segments.count; i++) {
+        const u32_vector *deferred = &self->segments.items[i].deferred;
+        for (uint32_t j = 0; j < deferred->count; j++)
+            if (!link_deferred(self, self->words + deferred->items[j]))
+                return false;
+    }
+    return true;
+}

@@ -1,0 +1,79 @@
+/* The state of reading one function. A first walk numbers its values and blocks, so that the second can
+ * write every op in its final form, whatever it refers to. */
+#pragma once
+
+#include "spirv/locations.h"
+#include "spirv/read/reader.h"
+
+typedef struct {
+    plait_ref argument;
+    uint32_t offset;
+} pending_phi;
+
+typedef struct {
+    reader *shared;
+    plait_module *module;
+    plait_body *body;
+    arena *scratch;
+
+    uint32_t base; /* the function's offset, which is added to its nodes and blocks in the table of ids */
+    uint32_t node_count;
+    uint32_t block_count;
+
+    plait_block block;
+    bool has_label;
+    bool is_in_block; /* after a label and before its terminator */
+    spirv_location split;
+    plait_ref location;
+    VECTOR(pending_phi) phis;
+} function_reader;
+
+/* None after a fault. */
+static inline plait_ref value_of_id(function_reader *self, const uint32_t *user, uint32_t id)
+{
+    plait_ref value = id_value(self->shared, id);
+    if (ref_is_entity(value))
+        return value;
+    if (LIKELY(value - self->base - 1 < self->node_count))
+        return value - self->base;
+    reader_use_fault(self->shared, user, id);
+    return 0;
+}
+
+static inline plait_block block_of_id(function_reader *self, const uint32_t *user, uint32_t id)
+{
+    plait_block block = id_value(self->shared, id) - ref_make(REF_EDGE, self->base);
+    if (LIKELY(block - 1 < self->block_count))
+        return block;
+    reader_use_fault(self->shared, user, id);
+    return 0;
+}
+
+/* Adds the next node, with the instruction's type, names, decorations and location, and links it last among
+ * the block's ops or arguments. Its operands are those from `operands` on. NULL after a fault. */
+ir_node *append_node(function_reader *self, const uint32_t *instruction, const spirv_instruction *grammar,
+                     uint16_t code, ir_use operands);
+
+/* An id's name and decorations, which use only global ids. */
+bool read_annotations(function_reader *self, const uint32_t *instruction, uint32_t id, uint32_t *name,
+                      plait_ref *decorations);
+
+/* Ops (instructions.c). */
+
+bool read_plain_op(function_reader *self, const uint32_t *instruction, const spirv_instruction *grammar);
+bool read_extended_op(function_reader *self, const uint32_t *instruction);
+
+/* A terminator ends the lines and the scope. */
+void end_block(function_reader *self);
+
+/* Whether an OpExtInst sets or ends a line or a scope, and so makes no op. */
+bool is_location_marker(const reader *self, const uint32_t *instruction);
+
+/* Control flow (control_flow.c). */
+
+bool read_label(function_reader *self, const uint32_t *instruction);
+bool read_merge(function_reader *self, const uint32_t *instruction, const spirv_instruction *grammar);
+bool read_branch(function_reader *self, const uint32_t *instruction, const spirv_instruction *grammar);
+
+/* After the last block: lists each block's incoming edges, and gives its arguments the values of the phis. */
+bool connect_blocks(function_reader *self);

@@ -1,0 +1,65 @@
+/* A module's functions with their summaries, and the op that defines each symbol. */
+#pragma once
+
+#include "spirv/write/summary.h"
+#include "support/per_thread.h"
+
+typedef struct {
+    plait_body *body;
+    const spirv_summary *summary;
+} summarized_function;
+
+typedef enum {
+    SUMMARIES_TEMPORARY, /* cached ones are used, and no more are cached */
+    SUMMARIES_CACHED,
+    SUMMARIES_FRESH /* no cached one is trusted */
+} summary_policy;
+
+typedef struct {
+    plait_module *module;
+    const plait_body *root;
+    VECTOR(summarized_function) functions; /* declarations first, otherwise in module order */
+    const spirv_summary **summaries;       /* by child index */
+    u32_vector variables;                  /* their ops, in module order */
+    u32_vector definitions;                /* by entity index: a symbol's op, or none */
+
+    arena memory;
+    per_thread arenas; /* hold the summaries that are not cached */
+} spirv_contents;
+
+/* Summarizes the functions in parallel or, with no worker, on this thread. */
+void spirv_contents_gather(worker *self, spirv_contents *contents, plait_module *module,
+                           summary_policy policy);
+void spirv_contents_release(spirv_contents *contents);
+
+/* None if the symbol has been erased, and for any other entity. */
+static inline plait_ref contents_definition(const spirv_contents *contents, plait_ref symbol)
+{
+    return ref_index(symbol) < contents->definitions.count ? contents->definitions.items[ref_index(symbol)]
+                                                           : 0;
+}
+
+/* NULL for a variable's op. */
+static inline const spirv_summary *contents_summary(const spirv_contents *contents, plait_ref op)
+{
+    return contents->summaries[node_at(contents->root, op)->regions];
+}
+
+/* The global variables that the code of a function and of all that it calls names, in a fixed order. */
+u32_vector contents_reached_variables(const spirv_contents *contents, plait_ref function_symbol,
+                                      arena *memory);
+
+/* Runs a range in parallel or, with no worker, on this thread; then `run` gets no worker either. */
+static inline void run_range(worker *self, const parallel_range *range)
+{
+    if (self)
+        parallel_for(self, range);
+    else
+        range->run(NULL, range->context, 0, range->count);
+}
+
+/* The worker's scratch memory or, with no worker, `own`, which the caller frees. */
+static inline arena *scratch_of(worker *self, arena *own)
+{
+    return self ? worker_scratch(self) : own;
+}

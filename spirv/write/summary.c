@@ -1,0 +1,79 @@
+/* Summarizes a function by encoding it without ids. */
+#include "spirv/write/summary.h"
+
+#include "runtime/pipeline/analysis_slots.h"
+
+static void note_anchor(const plait_body *function, plait_ref *made_from)
+{
+    const ir_node *anchor = node_at(function->parent, function->anchor);
+    made_from[0] = op_operand(function->parent, function->anchor, 0);
+    made_from[1] = op_operand(function->parent, function->anchor, 2);
+    made_from[2] = body_attributes(function);
+    made_from[3] = anchor->location;
+    made_from[4] = anchor->name;
+}
+
+static entity_span keep_list(const u32_vector *list, arena *memory)
+{
+    return (entity_span){arena_copy(memory, list->items, list->count * sizeof *list->items), list->count};
+}
+
+static const spirv_summary *summarize(const plait_body *function, arena *memory, arena *scratch)
+{
+    arena_mark mark = arena_save(scratch);
+    use_recorder uses = {0};
+    encoder out = {.module = function->module, .scratch = scratch, .next_id = 1, .uses = &uses};
+    uint32_t measured = encode_function(&out, function).measured_words;
+
+    u32_vector symbols = {0};
+    const u32_vector *used = &uses.lists[USE_BY_CODE];
+    for (uint32_t i = 0; i < used->count; i++)
+        if (entity_at(function->module, used->items[i])->kind == ENTITY_SYMBOL)
+            VECTOR_PUSH(scratch, &symbols, used->items[i]);
+
+    spirv_summary *summary = ARENA_ARRAY(memory, spirv_summary, 1);
+    *summary = (spirv_summary){
+        .uses = {keep_list(used, memory), keep_list(&uses.lists[USE_BY_DEBUG], memory)},
+        .symbols = keep_list(&symbols, memory),
+        .words = {out.streams[SECTION_NAMES].count, out.streams[SECTION_ANNOTATIONS].count,
+                  out.streams[SECTION_AUXILIARY].count, measured + out.streams[SECTION_FUNCTIONS].count},
+        .id_count = out.next_id - 1,
+        .oversized_opcode = out.oversized_opcode,
+        .has_code = body_entry(function) != 0,
+    };
+    note_anchor(function, summary->made_from);
+    if (scratch != memory)
+        arena_restore(scratch, mark);
+    return summary;
+}
+
+static const void *compute(plait_analysis_state *state)
+{
+    return summarize(plait_analysis_anchor(state), analysis_memory(state), analysis_scratch(state));
+}
+
+const plait_analysis_info spirv_summary_analysis = {.name = "spirv-summary", .compute = compute};
+
+const spirv_summary *spirv_summary_of(const plait_body *function, arena *memory, arena *scratch)
+{
+    const analysis_slot *slot = slots_find((analysis_list *)&function->analyses, &spirv_summary_analysis);
+    if (slot) {
+        const spirv_summary *cached = slot->result;
+        plait_ref made_from[COUNT_OF(cached->made_from)];
+        note_anchor(function, made_from);
+        if (memcmp(made_from, cached->made_from, sizeof made_from) == 0)
+            return cached;
+    }
+    return summarize(function, memory, scratch);
+}
+
+const spirv_summary *spirv_cached_summary(worker *self, plait_body *function, arena *memory)
+{
+    analysis_get(self, function, &spirv_summary_analysis);
+    return spirv_summary_of(function, memory, worker_scratch(self));
+}
+
+const spirv_summary *spirv_fresh_summary(const plait_body *function, arena *memory)
+{
+    return summarize(function, memory, memory);
+}

@@ -1,0 +1,120 @@
+/* Writes the pieces of a layout, all at once, each straight to its places in the output. */
+#include "spirv/dump.h"
+#include "spirv/spirv.h"
+#include "spirv/write/layout.h"
+
+#include <inttypes.h>
+
+enum {
+    /* The encoder asks for a little more room than an instruction takes. */
+    STREAM_SLACK = 256
+};
+
+typedef struct {
+    const spirv_layout *layout;
+    output_sink *sink;
+    uint64_t start;
+} writing;
+
+static uint64_t piece_weight(void *context, size_t index)
+{
+    const layout_piece *piece = &((const writing *)context)->layout->pieces.items[index];
+    uint64_t words = 0;
+    for (spirv_section section = 0; section < SECTION_COUNT; section++)
+        words += piece->words[section];
+    return words / 4;
+}
+
+static void write_piece(const writing *work, const layout_piece *piece, arena *scratch)
+{
+    encoder out = layout_encoder(work->layout, scratch);
+    for (spirv_section section = 0; section < SECTION_COUNT; section++)
+        if (piece->words[section])
+            stream_reserve(&out, &out.streams[section], piece->words[section] + STREAM_SLACK);
+    encode_piece(&out, work->layout, piece);
+    for (spirv_section section = 0; section < SECTION_COUNT; section++) {
+        assert(out.streams[section].count == piece->words[section]);
+        if (piece->words[section])
+            output_write_at(work->sink, work->start + piece->offsets[section] * sizeof(uint32_t),
+                            out.streams[section].items, piece->words[section] * sizeof(uint32_t));
+    }
+}
+
+static void write_pieces(worker *self, void *context, size_t begin, size_t end)
+{
+    const writing *work = context;
+    arena own = {0}, *scratch = scratch_of(self, &own);
+    arena_mark mark = arena_save(scratch);
+    for (size_t i = begin; i < end; i++) {
+        write_piece(work, &work->layout->pieces.items[i], scratch);
+        arena_restore(scratch, mark);
+    }
+    arena_free(&own);
+}
+
+static void write_layout(worker *self, const spirv_layout *layout, output_sink *sink)
+{
+    const spirv_module *spirv = spirv_module_of(layout->contents.module);
+    uint32_t header[SPIRV_HEADER_WORDS] = {SPIRV_MAGIC, 0x10000 | spirv->environment.version << 8,
+                                           spirv->generator, (uint32_t)layout->bound, 0};
+    writing work = {layout, sink,
+                    output_extend(sink, layout->section_offsets[SECTION_COUNT] * sizeof(uint32_t))};
+    output_write_at(sink, work.start, header, sizeof header);
+    run_range(self, &(parallel_range){layout->pieces.count, piece_weight, write_pieces, &work});
+}
+
+static bool fits_format(const spirv_layout *layout, plait_diagnostics *out)
+{
+    const plait_module *module = layout->contents.module;
+    source_place place = {.file = text_of(module->file_name)};
+    if (layout->dangling_user) {
+        diagnose_node(out, PLAIT_ERROR, layout->dangling_user->parent, layout->dangling_user->anchor,
+                      "uses a function or a variable that has been erased");
+        return false;
+    }
+    uint32_t limit = spirv_module_of(module)->id_bound_limit;
+    if (layout->bound > limit) {
+        diagnose(out, PLAIT_ERROR, &place,
+                 "the module needs an id bound of %" PRIu64 ", but the limit is %u; "
+                 "--max-id-bound raises it",
+                 layout->bound, limit);
+        return false;
+    }
+    for (uint32_t i = 0; i < layout->pieces.count; i++) {
+        uint32_t opcode = layout->pieces.items[i].oversized_opcode;
+        if (opcode) {
+            diagnose(out, PLAIT_ERROR, &place,
+                     "an %s would have more than the %d words that an instruction can have",
+                     spirv_instruction_name(spirv_core_instruction(opcode)), SPIRV_MAX_INSTRUCTION_WORDS);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool spirv_write(worker *self, plait_module *module, output_sink *sink, plait_diagnostics *out)
+{
+    spirv_layout layout;
+    spirv_layout_compute(self, &layout, module, SUMMARIES_TEMPORARY);
+    bool fits = fits_format(&layout, out);
+    if (fits)
+        write_layout(self, &layout, sink);
+    spirv_layout_release(&layout);
+    return fits;
+}
+
+u32_vector spirv_dump_words(const plait_body *body, arena *memory)
+{
+    spirv_layout layout;
+    if (body == module_root(body->module))
+        spirv_layout_compute(NULL, &layout, body->module, SUMMARIES_FRESH);
+    else
+        spirv_layout_of_function(&layout, body);
+    output_sink sink = {0};
+    write_layout(NULL, &layout, &sink);
+    spirv_layout_release(&layout);
+    uint32_t count = (uint32_t)(sink.pending.size / sizeof(uint32_t));
+    u32_vector words = {arena_copy(memory, sink.pending.bytes, sink.pending.size), count, count};
+    buffer_free(&sink.pending);
+    return words;
+}
