@@ -92,18 +92,25 @@ static bool is_on_root(plait_pass_state *state)
     return body == module_root(body->module);
 }
 
-static void strip(plait_pass_state *state, strip_policy policy)
+/* These passes see every body, so no anchor keeps them from other formats. */
+static bool strip(plait_pass_state *state, strip_policy policy)
 {
     plait_rewriter *rewriter = plait_pass_rewriter(state);
+    if (rewriter->body->module->format != &spirv_format) {
+        if (is_on_root(state))
+            plait_report(state, PLAIT_ERROR, 0, "only SPIR-V can be stripped");
+        return !is_on_root(state);
+    }
     strip_body(rewriter, &policy);
     if (is_on_root(state))
         rewriter->changed |= strip_declarations(rewriter->body->module, &policy);
+    return true;
 }
 
 static plait_pass_result strip_debug(plait_pass_state *state)
 {
-    strip(state, (strip_policy){spirv_set_is_debug_info, .strips_names = true});
-    return pass_outcome(state);
+    strip_policy policy = {spirv_set_is_debug_info, .strips_names = true};
+    return strip(state, policy) ? pass_outcome(state) : PLAIT_FAILED;
 }
 
 static bool is_semantic_decoration(const uint32_t *instruction, const void *context)
@@ -176,7 +183,8 @@ static bool strip_extensions(plait_module *module)
 
 static plait_pass_result strip_non_semantic(plait_pass_state *state)
 {
-    strip(state, (strip_policy){.strips_set = spirv_set_is_non_semantic});
+    if (!strip(state, (strip_policy){.strips_set = spirv_set_is_non_semantic}))
+        return PLAIT_FAILED;
     if (is_on_root(state)) {
         plait_module *module = plait_pass_anchor(state)->module;
         strip_decorations(state, module);
@@ -188,7 +196,6 @@ static plait_pass_result strip_non_semantic(plait_pass_state *state)
 const plait_pass_info spirv_strip_debug_pass = {
     .name = "spirv-strip-debug",
     .summary = "Remove names, lines, sources and the instructions of the debug information sets",
-    .anchor = "spirv.module",
     .each_body = true,
     .run = strip_debug,
 };
@@ -196,7 +203,6 @@ const plait_pass_info spirv_strip_debug_pass = {
 const plait_pass_info spirv_strip_non_semantic_pass = {
     .name = "spirv-strip-non-semantic",
     .summary = "Remove HLSL's reflection decorations and the instructions of every non-semantic set",
-    .anchor = "spirv.module",
     .each_body = true,
     .run = strip_non_semantic,
 };
