@@ -12,10 +12,8 @@ import harness
 
 SAMPLE, SAMPLED_SIZE = int(sys.argv[3]) if sys.argv[3:] else 24, 100_000
 HELP = harness.run(harness.PLAIT_OPT, "--help").decode()
-PASSES = ["mem2reg", "canonicalize", "cse", "dce", "adce", "symbol-dce", "simplify-cfg", "inline", "merge-return",
-          "unroll", "loop-invariant-code-motion", "sroa", "private-to-local", "forward-memory", "eliminate-dead-stores",
-          "sccp", "spirv-prune", "rematerialize", "trim-capabilities"]
-OWN_FLAGS = [f"--{name}" for name in PASSES]
+PASSES = re.findall(r"(?m)^  ([a-z][\w-]+)", harness.run(harness.PLAIT_OPT, "--list-passes").decode())
+OWN_FLAGS = [f"--{name}" for name in PASSES if not name.startswith(("print-", "composite-"))]
 PEER_FLAGS = [flag + "=0:1 1:1 2:1" * flag.endswith("default-value")
               for flag in re.findall(r"(?m)^  (--[\w-]+)", HELP.split("spirv-opt's passes")[1])]
 SETTINGS = ["--preserve-bindings", "--preserve-interface", "--preserve-spec-constants"]

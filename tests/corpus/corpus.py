@@ -54,7 +54,7 @@ def check_outputs(flags, files, thread_counts, validates=True):
         faults |= {file: f"differs at -j {threads}" for file, a, b in zip(files, serial, parallel) if a != b}
     failed = sorted((file for file in files if faults[file]), key=lambda file: file.stat().st_size)
     if failed:
-        lines = [f"  {' '.join(shortest(file, flags))} {file}: {faults[file]}" for file in failed[:3]]
+        lines = [f"  {' '.join(shortest(file, flags))} {file}: {faults[file]}" for file in failed[:2]]
         raise harness.Failure("\n".join([f"{len(failed)} of {len(files)} files", *lines]))
 
 
