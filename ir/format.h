@@ -78,6 +78,9 @@ struct format_interface {
      * symbol. It may point the operands at the module's memory. */
     plait_ref (*name_symbol)(plait_module *module, op_state *state, text_span name);
 
+    /* A boolean or unsigned integer type. Needed only where control flow can be structured. */
+    plait_ref (*integer_type)(plait_module *module, uint32_t width);
+
     /* Constant entities. */
     plait_ref (*scalar_constant)(plait_module *module, plait_ref type, uint64_t bits);
     plait_ref (*composite_constant)(plait_module *module, plait_ref type, const plait_ref *elements,

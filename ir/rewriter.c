@@ -377,6 +377,19 @@ void rewriter_erase(plait_rewriter *rewriter, plait_ref op)
     unlink_op(rewriter, op);
 }
 
+void rewriter_revive(plait_rewriter *rewriter, plait_ref op, const ir_node *saved)
+{
+    plait_body *body = rewriter->body;
+    *node_at(body, op) = *saved;
+    for (plait_ref result = op; node_at(body, result)->flags & NODE_MORE_RESULTS; result++)
+        node_at(body, result + 1)->code = CODE_EXTRA_RESULT;
+    body->erased_nodes -= MAX(op_result_count(body, op), 1);
+    for (ir_use use = saved->operands; use < saved->operands + saved->operand_count; use++)
+        use_set(body, use, op, body->operands[use]);
+    body_insert_op(body, saved->parent, saved->next, op);
+    notify_inserted(rewriter, op);
+}
+
 void rewriter_replace(plait_rewriter *rewriter, plait_ref node, plait_ref replacement)
 {
     assert(node != replacement);

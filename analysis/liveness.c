@@ -1,0 +1,299 @@
+/* Follows paths backwards from each value's uses to its definition (Brandner et al., 2011), over segments. */
+#include "analysis/liveness.h"
+
+#include "analysis/block_order.h"
+#include "analysis/call_graph.h"
+
+bool range_has(live_range range, uint32_t point)
+{
+    uint32_t low = 0;
+    for (uint32_t high = range.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (range.intervals[middle].end <= point)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < range.count && range.intervals[low].begin <= point;
+}
+
+static plait_ref skip_markers(const plait_body *body, plait_ref op)
+{
+    while (op && op_has(body, op, PLAIT_TRAIT_DEBUG))
+        op = node_at(body, op)->next;
+    return op;
+}
+
+live_start value_start(const liveness *live, const plait_body *body, plait_ref value)
+{
+    plait_ref definition = value_definition(body, value);
+    if (node_is_argument(body, definition)) {
+        uint32_t segment = live->first_segment[node_block(body, definition)];
+        return (live_start){segment, live->segments[segment].begin};
+    }
+    uint32_t point = live->points[definition];
+    plait_ref next = op_first_region(body, definition) ? skip_markers(body, node_at(body, definition)->next) : 0;
+    if (next && next < live->node_limit)
+        return (live_start){live->segment_at[live->points[next]], live->points[next]};
+    return (live_start){live->segment_at[point], point + 1};
+}
+
+uint32_t use_point(const plait_body *body, const uint32_t *points, plait_ref user, uint32_t index)
+{
+    if (node_is_argument(body, user))
+        user = edge_at(body, block_incoming(body, node_block(body, user), index))->op;
+    return points[user];
+}
+
+/* Ranges. */
+
+range_finder range_finder_create(const liveness *live, arena *scratch)
+{
+    return (range_finder){.live = live,
+                          .scratch = scratch,
+                          .stamps = ARENA_ZEROED(scratch, uint32_t, live->segment_count),
+                          .ends = ARENA_ARRAY(scratch, uint32_t, live->segment_count)};
+}
+
+static void reach(range_finder *self, uint32_t segment, uint32_t end)
+{
+    if (self->stamps[segment] == self->stamp) {
+        self->ends[segment] = MAX(self->ends[segment], end);
+        return;
+    }
+    self->stamps[segment] = self->stamp;
+    self->ends[segment] = end;
+    VECTOR_PUSH(self->scratch, &self->reached, segment);
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+/* They nearly always lie close together, and then a scan is quicker than a sort. */
+static void sort_reached(range_finder *self)
+{
+    u32_vector *reached = &self->reached;
+    uint32_t low = UINT32_MAX;
+    uint32_t high = 0;
+    for (uint32_t i = 0; i < reached->count; i++) {
+        low = MIN(low, reached->items[i]);
+        high = MAX(high, reached->items[i]);
+    }
+    if ((high - low) / 32 > reached->count) {
+        qsort(reached->items, reached->count, sizeof(uint32_t), compare_numbers);
+        return;
+    }
+    reached->count = 0;
+    for (uint32_t segment = low; segment <= high; segment++)
+        if (self->stamps[segment] == self->stamp)
+            reached->items[reached->count++] = segment;
+}
+
+/* Returns their number; `out` may be NULL. */
+static uint32_t list_intervals(const range_finder *self, live_start start, live_interval *out)
+{
+    uint32_t count = 0;
+    uint32_t previous_end = NO_POINT;
+    for (uint32_t i = 0; i < self->reached.count; i++) {
+        uint32_t segment = self->reached.items[i];
+        uint32_t begin = segment == start.segment ? start.point : self->live->segments[segment].begin;
+        if (begin >= self->ends[segment])
+            continue;
+        if (begin != previous_end && out)
+            out[count].begin = begin;
+        count += begin != previous_end;
+        previous_end = self->ends[segment];
+        if (out)
+            out[count - 1].end = previous_end;
+    }
+    return count;
+}
+
+live_range find_range(range_finder *self, live_start start, const uint32_t *uses, uint32_t count, arena *memory)
+{
+    const liveness *live = self->live;
+    self->stamp++;
+    self->reached.count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        reach(self, live->segment_at[uses[i]], uses[i] + 1);
+    for (uint32_t i = 0; i < self->reached.count; i++) {
+        const live_segment *segment = &live->segments[self->reached.items[i]];
+        if (self->reached.items[i] == start.segment)
+            continue;
+        for (uint32_t k = segment->first_predecessor; k < segment[1].first_predecessor; k++)
+            reach(self, live->predecessors[k], live->segments[live->predecessors[k]].end);
+    }
+    self->steps += count + self->reached.count;
+    if (self->reached.count > 1)
+        sort_reached(self);
+    live_interval *intervals = ARENA_ARRAY(memory, live_interval, list_intervals(self, start, NULL));
+    return (live_range){intervals, list_intervals(self, start, intervals)};
+}
+
+/* Points and segments. */
+
+/* A tree whose walk takes each region's blocks in structured order, which keeps a loop's blocks together. */
+static dominance in_structured_order(const plait_body *body, const dominance *tree, arena *scratch)
+{
+    dominance ordered = *tree;
+    ordered.nodes = arena_copy(scratch, tree->nodes, body_block_limit(body) * sizeof *tree->nodes);
+    for (plait_region region = 1; region < body->region_size.count; region++) {
+        plait_block entry = region_at(body, region)->first_block;
+        if (!entry || !tree->nodes[entry].next)
+            continue;
+        arena_mark mark = arena_save(scratch);
+        u32_vector order = structured_order(body, region, scratch);
+        for (plait_block next = 0; order.count;) {
+            plait_block block = VECTOR_POP(&order);
+            ordered.nodes[block].next = next;
+            next = block_is_reachable(tree, block) ? block : next;
+        }
+        arena_restore(scratch, mark);
+    }
+    return ordered;
+}
+
+static void number_points(liveness *live, const plait_body *body, const dominance *tree, arena *scratch)
+{
+    dominance ordered = in_structured_order(body, tree, scratch);
+    plait_block open_block = 0;
+    for (plait_ref op = 0; (op = dominance_next_op(&ordered, body, op));) {
+        if (op_has(body, op, PLAIT_TRAIT_DEBUG))
+            continue;
+        plait_block block = node_at(body, op)->parent;
+        uint32_t point = live->points[op] = live->point_count++;
+        if (block != open_block) {
+            live->first_segment[block] = MIN(live->first_segment[block], live->segment_count);
+            live->segments[live->segment_count++] = (live_segment){.block = block, .begin = point};
+        }
+        live->segments[live->segment_count - 1].end = point + 1;
+        live->ops[point] = op;
+        live->segment_at[point] = live->segment_count - 1;
+        open_block = op_first_region(body, op) ? 0 : block;
+    }
+}
+
+typedef struct {
+    const liveness *live;
+    const plait_body *body;
+    arena *scratch;
+    u32_vector from, to;
+} arc_list;
+
+static void add_arc(arc_list *arcs, uint32_t from, uint32_t to)
+{
+    if (to == NO_POINT)
+        return;
+    VECTOR_PUSH(arcs->scratch, &arcs->from, from);
+    VECTOR_PUSH(arcs->scratch, &arcs->to, to);
+}
+
+static void add_arcs_into_regions(arc_list *arcs, uint32_t from, plait_ref op)
+{
+    FOR_EACH_REGION(region, arcs->body, op_first_region(arcs->body, op))
+        add_arc(arcs, from, arcs->live->first_segment[region_at(arcs->body, region)->first_block]);
+}
+
+static void add_arc_past(arc_list *arcs, uint32_t from, plait_ref op)
+{
+    plait_ref next = skip_markers(arcs->body, node_at(arcs->body, op)->next);
+    if (next)
+        add_arc(arcs, from, arcs->live->segment_at[arcs->live->points[next]]);
+}
+
+static bool runs_regions_once(plait_meaning meaning)
+{
+    return meaning == PLAIT_MEANING_IF || meaning == PLAIT_MEANING_SCOPE || meaning == PLAIT_MEANING_REGION_SWITCH;
+}
+
+static void add_arcs_from(arc_list *arcs, uint32_t segment)
+{
+    const plait_body *body = arcs->body;
+    plait_ref last = arcs->live->ops[arcs->live->segments[segment].end - 1];
+    plait_block block = node_block(body, last);
+    add_arcs_into_regions(arcs, segment, last);
+    add_arc_past(arcs, segment, last);
+    if (skip_markers(body, node_at(body, last)->next))
+        return;
+    uint32_t cursor = 0;
+    bool branches = false;
+    for (plait_ref edge; (edge = block_next_edge(body, block, &cursor)); branches = true)
+        add_arc(arcs, segment, arcs->live->first_segment[edge_target(body, edge)]);
+    plait_ref holder = block_parent_op(body, block);
+    if (branches || !holder)
+        return;
+    add_arc_past(arcs, segment, holder);
+    if (!runs_regions_once(meaning_of(body, holder)))
+        add_arcs_into_regions(arcs, segment, holder);
+}
+
+static void link_segments(liveness *live, const plait_body *body, arena *memory, arena *scratch)
+{
+    arc_list arcs = {live, body, .scratch = scratch};
+    for (uint32_t segment = 0; segment < live->segment_count; segment++)
+        add_arcs_from(&arcs, segment);
+    index_lists lists = index_lists_group(arcs.to.items, arcs.from.items, arcs.to.count, live->segment_count, memory);
+    live->predecessors = lists.items;
+    for (uint32_t segment = 0; segment <= live->segment_count; segment++)
+        live->segments[segment].first_predecessor = lists.first[segment];
+}
+
+static void find_ranges(liveness *live, const plait_body *body, arena *memory, arena *scratch)
+{
+    uint32_t *values = ARENA_ARRAY(scratch, uint32_t, body->operand_size.count);
+    uint32_t *points = ARENA_ARRAY(scratch, uint32_t, body->operand_size.count);
+    uint32_t count = 0;
+    FOR_EACH_NODE(user, body) {
+        for (uint32_t i = 0; i < op_operand_count(body, user); i++) {
+            values[count] = op_operand(body, user, i);
+            if (ref_is_local(values[count]))
+                count += (points[count] = use_point(body, live->points, user, i)) != NO_POINT;
+        }
+    }
+    index_lists uses = index_lists_group(values, points, count, live->node_limit, scratch);
+    range_finder finder = range_finder_create(live, scratch);
+    for (plait_ref value = 1; value < live->node_limit; value++) {
+        uint32_t use_count = uses.first[value + 1] - uses.first[value];
+        if (use_count && !op_has(body, value, PLAIT_TRAIT_DEBUG))
+            live->ranges[value] = find_range(&finder, value_start(live, body, value), uses.items + uses.first[value],
+                                             use_count, memory);
+    }
+}
+
+static uint32_t *no_points(arena *memory, uint32_t count)
+{
+    return memset(ARENA_ARRAY(memory, uint32_t, count), 0xff, count * sizeof(uint32_t));
+}
+
+liveness liveness_compute(const plait_body *body, const dominance *tree, arena *memory, arena *scratch)
+{
+    uint32_t limit = body_node_limit(body);
+    liveness live = {
+        .ops = ARENA_ARRAY(memory, plait_ref, body_weight(body)),
+        .segment_at = ARENA_ARRAY(memory, uint32_t, body_weight(body)),
+        .points = no_points(memory, limit),
+        .segments = ARENA_ARRAY(memory, live_segment, body_block_limit(body) + body->region_size.count),
+        .first_segment = no_points(memory, body_block_limit(body)),
+        .ranges = ARENA_ZEROED(memory, live_range, limit),
+        .node_limit = limit,
+    };
+    arena_mark mark = arena_save(scratch);
+    number_points(&live, body, tree, scratch);
+    link_segments(&live, body, memory, scratch);
+    find_ranges(&live, body, memory, scratch);
+    if (memory != scratch)
+        arena_restore(scratch, mark);
+    return live;
+}
+
+static const void *compute(plait_analysis_state *state)
+{
+    const dominance *tree = plait_analysis_require(state, &dominance_analysis);
+    liveness *live = plait_analysis_allocate(state, sizeof *live);
+    *live = liveness_compute(plait_analysis_anchor(state), tree, analysis_memory(state), analysis_scratch(state));
+    return live;
+}
+
+const plait_analysis_info liveness_analysis = {.name = "liveness", .compute = compute};
