@@ -67,6 +67,11 @@ static bool reconverges_maximally(const plait_body *body)
     return spirv_environment_of(body->module)->reconverges_maximally;
 }
 
+static plait_ref integer_type(plait_module *module, uint32_t width)
+{
+    return width == 1 ? spirv_plain_type(module, SpvOpTypeBool) : spirv_integer_type(module, width, false);
+}
+
 const format_interface spirv_format = {
     .name = "SPIR-V",
     .text_extension = "spvasm",
@@ -81,6 +86,7 @@ const format_interface spirv_format = {
     .op_name = op_name,
     .symbol = symbol,
     .name_symbol = name_symbol,
+    .integer_type = integer_type,
     .scalar_constant = spirv_scalar_constant,
     .composite_constant = spirv_composite_constant,
     .undef_constant = spirv_undef_constant,
