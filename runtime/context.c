@@ -15,3 +15,8 @@ void context_destroy(plait_context *context)
     registry_destroy(&context->passes);
     free(context);
 }
+
+void plait_context_set_stress_seed(plait_context *context, uint64_t seed)
+{
+    scheduler_perturb(context->pool, seed);
+}

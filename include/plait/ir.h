@@ -34,7 +34,7 @@ PLAIT_API plait_ref plait_body_op(const plait_body *body);
 /* The name of the symbol that the body's op defines. Empty if it has none. */
 PLAIT_API plait_text plait_body_name(const plait_body *body);
 
-/* The first block. None for a declaration. */
+/* The first block. A declaration has none, or one with no ops. */
 PLAIT_API plait_block plait_body_entry(const plait_body *body);
 
 /* Every op and value of the body, and every block, is a number below these, so side tables can be arrays. */
@@ -148,7 +148,7 @@ PLAIT_API plait_type_kind plait_type_kind_of(const plait_module *module, plait_r
 PLAIT_API uint32_t plait_type_extent(const plait_module *module, plait_ref type);
 
 /* What an entity is made of: a type's parts, a composite constant's elements. None past the end. */
-PLAIT_API plait_ref plait_entity_part(const plait_module *module, plait_ref entity, uint32_t index);
+PLAIT_API plait_ref plait_entity_part(const plait_module *module, plait_ref whole, uint32_t index);
 
 /* The constant entity that a value holds. None if it is not known. */
 PLAIT_API plait_ref plait_value_constant(const plait_body *body, plait_ref value);
@@ -162,12 +162,12 @@ PLAIT_API plait_ref plait_make_constant(plait_module *module, plait_ref type, ui
 PLAIT_API plait_ref plait_make_literal(plait_module *module, int64_t value);
 PLAIT_API int64_t plait_literal_value(const plait_module *module, plait_ref literal);
 
-/* MLIR's attributes by name. In a SPIR-V module each of these gives none. */
+/* MLIR's attributes by name. SPIR-V has none, and none can be set. */
 
 /* A property or a discardable attribute in what plait_op_attributes gave. None if it is missing. */
 PLAIT_API plait_ref plait_find_attribute(const plait_module *module, plait_ref attributes, const char *name);
 
-/* The same attributes with a discardable one set, or removed if `value` is none. A constant will do. */
+/* The same attributes with one set, or removed if `value` is none. A constant or a symbol will do. */
 PLAIT_API plait_ref plait_with_attribute(plait_module *module, plait_ref attributes, const char *name,
                                          plait_ref value);
 
@@ -210,6 +210,7 @@ typedef struct {
     uint32_t operand_count;
     const plait_ref *result_types;
     uint32_t result_count;
+    bool is_volatile; /* its access to memory is volatile or atomic, so no pass may drop or reorder it */
 } plait_op_spec;
 
 /* By full name, such as "arith.addi" or "OpIAdd". NULL if the module's format has no such op. */

@@ -24,6 +24,9 @@ typedef struct {
     const char *name;
     /* The result lives in memory from plait_analysis_allocate. It must not change once returned. */
     const void *(*compute)(plait_analysis_state *state);
+    /* Optional, for PLAIT_CHECK_ANALYSES: whether a preserved result is as good as a fresh one. Without it,
+     * the two are compared allocation by allocation. */
+    bool (*equal)(const plait_body *body, const void *preserved, const void *fresh);
 } plait_analysis_info;
 
 typedef enum {
@@ -142,7 +145,7 @@ PLAIT_API plait_body *plait_analysis_anchor(const plait_analysis_state *state);
 /* Zeroed memory that is freed with the result. */
 PLAIT_API void *plait_analysis_allocate(plait_analysis_state *state, size_t size);
 
-/* Another analysis of the same anchor. When that one is dropped, so is this. */
+/* Another analysis of the same anchor. When that one is dropped, so is this. NULL if it needs this one. */
 PLAIT_API const void *plait_analysis_require(plait_analysis_state *state,
                                              const plait_analysis_info *analysis);
 

@@ -73,6 +73,26 @@ PLAIT_API plait_pass_manager *plait_pass_manager_create(plait_context *context);
 /* Call it before the first run. */
 PLAIT_API void plait_pass_manager_set_verification(plait_pass_manager *manager, plait_verification when);
 
+typedef enum {
+    /* A pass reads or changes what its anchor does not allow, or uses scratch memory of an earlier run.
+     * Siblings are then run one at a time, so that the report is always the same. */
+    PLAIT_CHECK_ISOLATION = 1 << 0,
+    /* A pass falsely says that it preserved an analysis, or that it changed nothing. */
+    PLAIT_CHECK_ANALYSES = 1 << 1,
+    PLAIT_CHECK_ALL = PLAIT_CHECK_ISOLATION | PLAIT_CHECK_ANALYSES
+} plait_check;
+
+/* Makes a pass that does these things fail, with an error that names it. Call it before the first run. */
+PLAIT_API void plait_pass_manager_set_checks(plait_pass_manager *manager, unsigned checks);
+
+/* For the handler of SIGSEGV, with the address. True if it was a checked pass using old scratch memory: the
+ * handler should then return, and the pass will fail. */
+PLAIT_API bool plait_pass_manager_handle_fault(plait_pass_manager *manager, const void *address);
+
+/* Makes the context start every thread, share out even the smallest work, and shuffle and delay it as the
+ * seed says. With one thread a seed replays exactly. Call it before the context does any work. */
+PLAIT_API void plait_context_set_stress_seed(plait_context *context, uint64_t seed);
+
 /* Runs the pipeline on the module's root op, on the context's threads. Appends diagnostics in module order.
  */
 PLAIT_API plait_run_status plait_pass_manager_run(plait_pass_manager *manager, const plait_pipeline *pipeline,

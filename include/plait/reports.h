@@ -46,6 +46,18 @@ PLAIT_API bool plait_enable_ir_printing(plait_pass_manager *manager, const plait
 /* A file in Chrome's trace format, with a track for each thread. */
 PLAIT_API void plait_enable_trace(plait_pass_manager *manager, const char *path);
 
+typedef struct {
+    FILE *stream;          /* for the report as text, or NULL */
+    const char *json_path; /* or NULL */
+    bool whole_process;    /* count the time that the process has used so far as serial start-up */
+} plait_scalability_options;
+
+/* Records the task graph of what the context does from now on for one calling thread. Reports its work, span,
+ * serial share and critical path, and predicts the speed-up on 2 to 128 cores. One manager of a context at a
+ * time may have it, and the context must be idle. */
+PLAIT_API void plait_enable_scalability_report(plait_pass_manager *manager,
+                                               const plait_scalability_options *options);
+
 /* A line that is redrawn in place, from a second after this call. The stream should be a terminal. */
 PLAIT_API void plait_enable_progress(plait_pass_manager *manager, FILE *terminal);
 

@@ -74,7 +74,7 @@ static inline void call_hook(const event_frame *frame, uint32_t index, size_t of
 static void observe(task_observer *observer, worker *self, const worker *victim, uint64_t begin, uint64_t end)
 {
     const event_frame *frame = frame_observed_by(observer);
-    plait_worker_span span = {!victim, worker_index(self), victim ? worker_index(victim) : 0, begin, end};
+    plait_worker_span span = {!victim, victim && !worker_is_joining(self), worker_index(self), victim ? worker_index(victim) : 0, begin, end};
     for (uint32_t i = 0; i < frame->hooks->count; i++) {
         installed_instrumentation *entry = frame->hooks->entries[i];
         if (!entry->hooks.worker_span)
@@ -92,6 +92,7 @@ static void open_frame(event_frame *frame, worker *self, plait_pass_manager *man
     frame->self = self;
     frame->manager = manager;
     frame->hook_failed = false;
+    frame->time = 0;
     frame->observer.observe = observe;
     frame->outer = worker_observer(self);
     const event_frame *parent = frame_observed_by(frame->outer);
@@ -108,6 +109,7 @@ static void close_frame(event_frame *frame)
     size_t offset = hooks_by_kind[frame->event.kind].after;
     if (frame->event.failed && offset == offsetof(plait_instrumentation, after_pass))
         offset = offsetof(plait_instrumentation, after_pass_failed);
+    frame->time = 0;
     for (uint32_t i = frame->hooks->count; i--;)
         call_hook(frame, i, offset);
     worker_set_observer(frame->self, frame->outer);

@@ -21,13 +21,21 @@ typedef struct hook_list {
     uint32_t count;
     size_t state_size;
     bool separates_passes;
+    bool watches_passes; /* some hook hears of passes or analyses */
     struct hook_list *earlier; /* kept to the end, since events under way still use it */
     installed_instrumentation *entries[];
 } hook_list;
 
+/* That of the stage that runs the pipeline. */
+#define PIPELINE_STAGE_NAME "Pipeline"
+
+typedef struct pass_checker pass_checker;
+
 struct plait_pass_manager {
     plait_context *context;
     plait_verification verification;
+    _Atomic(bool) needs_valid_ir; /* something looks at the IR between passes; publishes nothing */
+    pass_checker *checker;        /* or NULL */
     _Atomic(bool) cancelled;          /* publishes nothing */
     _Atomic(bool) crashed;            /* publishes nothing */
     _Atomic(hook_list *) hooks;       /* NULL for none; a release publishes the list */
@@ -69,6 +77,7 @@ struct event_frame {
     const event_outlet *outlet; /* NULL if hooks can neither write nor fail */
     char *states;
     arena_mark mark;
+    uint64_t time; /* see event_time */
     bool hook_failed;
 };
 
@@ -89,6 +98,15 @@ plait_pass_manager *event_current_manager(const worker *self);
 static inline const event_frame *frame_of(const plait_event *event)
 {
     return (const event_frame *)event;
+}
+
+/* When the event began or, in an after-hook, ended. All hooks share one reading of the clock. */
+static inline uint64_t event_time(const plait_event *event)
+{
+    event_frame *frame = (event_frame *)event;
+    if (!frame->time)
+        frame->time = clock_now();
+    return frame->time;
 }
 
 /* The calling thread's. */

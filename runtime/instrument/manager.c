@@ -1,5 +1,5 @@
 /* A pass manager's life: its settings, and adding, finishing and destroying its instrumentations. */
-#include "runtime/instrument/events.h"
+#include "runtime/check/checker.h"
 
 #include <unistd.h>
 
@@ -50,6 +50,8 @@ void plait_add_instrumentation(plait_pass_manager *manager, const plait_instrume
     entry->state_offset = list->state_size;
     list->state_size += align_up(hooks->event_state_size, sizeof(uint64_t));
     list->separates_passes |= hooks->separates_passes;
+    list->watches_passes |= hooks->before_pass || hooks->after_pass || hooks->after_pass_failed ||
+ hooks->before_analysis || hooks->after_analysis || hooks->worker_span;
     list->earlier = earlier;
     list->entries[list->count++] = entry;
     atomic_store_explicit(&manager->hooks, list, memory_order_release);
@@ -125,6 +127,7 @@ void plait_pass_manager_destroy(plait_pass_manager *manager)
     transcript *dumps = atomic_load_explicit(&manager->transcript, memory_order_acquire);
     if (dumps)
         transcript_destroy(dumps);
+    checker_destroy(manager->checker);
     pthread_mutex_destroy(&manager->lock);
     free(manager);
 }

@@ -1,15 +1,18 @@
 /* Shares out an anchor's children, and joins what their lists leave behind in module order. */
-#include "runtime/pipeline/executor.h"
+#include "runtime/check/checker.h"
+#include "runtime/pipeline/siblings.h"
 
 typedef struct {
     plait_body *body;
     const pass_plan *plan;
+ uint32_t ordinal; /* among all the children */
 } child_task;
 
 /* What a run of neighbouring children has to say. Most have nothing, and make none. */
 typedef struct chunk_report {
     size_t first_child;
     plait_diagnostics diagnostics;
+    sibling_list siblings;
     struct chunk_report *next;
 } chunk_report;
 
@@ -26,6 +29,7 @@ typedef struct {
     VECTOR(child_task) tasks;
     transcript_section **sections; /* by task; NULL without a transcript */
     const plait_pass_info *changer;
+    const plan_adaptor *adaptor; /* NULL if the children are only verified */
 
     /* Both are published by the join. */
     _Atomic(chunk_report *) reports;
@@ -64,6 +68,8 @@ static void run_children(worker *self, void *context, size_t begin, size_t end)
         event_outlet outlet = {&report.diagnostics, fan->sections ? fan->sections[i] : NULL};
         anchor_run child = nested_run(fan->parent, self, task->body, outlet);
         child.position = (uint32_t)i;
+        child.ordinal = task->ordinal;
+        child.siblings = &report.siblings;
         child.last_changer = fan->changer;
         outcomes |= 1u << run_list(&child, task->plan, true);
         if (task->body->has_pending_attributes)
@@ -71,7 +77,7 @@ static void run_children(worker *self, void *context, size_t begin, size_t end)
         if (outlet.section)
             transcript_close(outlet.section);
     }
-    if (report.diagnostics.list.count)
+    if (report.diagnostics.list.count || report.siblings.added.count)
         file_report(fan, &report);
     atomic_fetch_or_explicit(&fan->outcomes, outcomes, memory_order_relaxed);
 }
@@ -82,8 +88,10 @@ static int compare_reports(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static void join_reports(fan_out *fan)
+/* Returns whether there were new siblings. */
+static bool join_reports(fan_out *fan)
 {
+ bool has_siblings = false;
     arena *scratch = worker_scratch(fan->parent->self);
     VECTOR(chunk_report *) reports = {0};
     chunk_report *report = atomic_load_explicit(&fan->reports, memory_order_relaxed);
@@ -93,23 +101,73 @@ static void join_reports(fan_out *fan)
         qsort(reports.items, reports.count, sizeof(chunk_report *), compare_reports);
     for (uint32_t i = 0; i < reports.count; i++) {
         diagnostics_move(fan->parent->outlet.diagnostics, &reports.items[i]->diagnostics);
+        has_siblings |= reports.items[i]->siblings.added.count > 0;
+        siblings_join(&reports.items[i]->siblings);
         free(reports.items[i]);
     }
+    return has_siblings;
+}
+
+static const char *describe_adaptor(const plan_adaptor *adaptor, buffer *text)
+{
+    for (uint32_t i = 0; i < adaptor->items.count; i++) {
+        buffer_append_string(text, i ? "," : "");
+        pipeline_print_element(text, adaptor->items.items[i].element, NULL);
+    }
+    return buffer_string(text);
+}
+
+/* One child at a time, each of which must be as it was when its turn comes, and stay as its turn left it. */
+static void run_children_checked(fan_out *fan)
+{
+    const anchor_run *parent = fan->parent;
+    const child_task *tasks = fan->tasks.items;
+    arena *scratch = worker_scratch(parent->self);
+    buffer text = {0};
+    const char *culprit = describe_adaptor(fan->adaptor, &text);
+    uint64_t own = body_fingerprint(parent->body, scratch);
+    uint64_t *expected = ARENA_ARRAY(scratch, uint64_t, fan->tasks.count);
+    for (uint32_t i = 0; i < fan->tasks.count; i++)
+        expected[i] = body_fingerprint(tasks[i].body, scratch);
+    bool untouched = true;
+    for (uint32_t i = 0; i < fan->tasks.count; i++) {
+        untouched &= check_untouched(parent, tasks[i].body, expected[i], culprit);
+        run_children(parent->self, fan, i, i + 1);
+        expected[i] = body_fingerprint(tasks[i].body, scratch);
+    }
+    for (uint32_t i = 0; i < fan->tasks.count; i++)
+        untouched &= check_untouched(parent, tasks[i].body, expected[i], culprit);
+    if (!check_untouched(parent, parent->body, own, culprit) || !untouched)
+        atomic_fetch_or_explicit(&fan->outcomes, SOME_FAILED, memory_order_relaxed);
+    buffer_free(&text);
+}
+
+static plait_pass_result settle_siblings(anchor_run *parent)
+{
+    parent->unverified = parent->untidy = true;
+    return settle_marked_children(parent, NULL) ? PLAIT_CHANGED : PLAIT_FAILED;
 }
 
 static plait_pass_result share_out(fan_out *fan)
 {
     anchor_run *parent = fan->parent;
     uint32_t count = fan->tasks.count;
+    if (fan->adaptor && is_checked(parent->run->checker, PLAIT_CHECK_ISOLATION))
+ run_children_checked(fan);
+ else
     parallel_for(parent->self, &(parallel_range){count, weigh_child, run_children, fan});
-    join_reports(fan);
+    bool has_siblings = join_reports(fan);
     unsigned outcomes = atomic_load_explicit(&fan->outcomes, memory_order_relaxed);
     if (outcomes & SOME_SET_ATTRIBUTES) {
         for (uint32_t i = 0; i < count; i++)
             body_commit_attributes(fan->tasks.items[i].body);
         parent->unverified = parent->untidy = true;
     }
-    return outcomes & SOME_FAILED ? PLAIT_FAILED : outcomes & SOME_CHANGED ? PLAIT_CHANGED : PLAIT_UNCHANGED;
+    if (outcomes & SOME_FAILED)
+ return PLAIT_FAILED;
+ if (has_siblings)
+ return settle_siblings(parent);
+    return outcomes & SOME_CHANGED ? PLAIT_CHANGED : PLAIT_UNCHANGED;
 }
 
 /* An op that has no body of its own is an error only if a list names it. */
@@ -138,6 +196,7 @@ static bool collect_children(fan_out *fan, const plan_adaptor *adaptor)
     const plait_op_description *harmless = NULL;
     const pass_plan *plan = NULL;
     bool valid = true;
+ uint32_t ordinal = 0;
     for (plait_ref op = body_next_op(body, 0); op;) {
         const ir_node *node = node_at(body, op);
         const plait_op_description *description = op_description(body, op);
@@ -150,7 +209,8 @@ static bool collect_children(fan_out *fan, const plan_adaptor *adaptor)
                 plan = plan_for_child(adaptor, key);
             }
             if (plan->steps.count)
-                fan->tasks.items[fan->tasks.count++] = (child_task){child, plan};
+                fan->tasks.items[fan->tasks.count++] = (child_task){child, plan, ordinal};
+ ordinal++;
         } else if (adaptor->names_anchors && is_direct && description != harmless) {
             if (!check_not_named(anchor, adaptor, op))
                 valid = false;
@@ -182,7 +242,7 @@ plait_pass_result run_adaptor(anchor_run *anchor, const plan_adaptor *adaptor, u
 {
     arena *scratch = worker_scratch(anchor->self);
     arena_mark mark = arena_save(scratch);
-    fan_out fan = {.parent = anchor};
+    fan_out fan = {.parent = anchor, .adaptor = adaptor};
     bool may_run = collect_children(&fan, adaptor);
 
     event_frame frame;
@@ -211,7 +271,7 @@ bool settle_marked_children(anchor_run *anchor, const plait_pass_info *changer)
         if (!child || !atomic_load_explicit(&child->marks, memory_order_relaxed))
             continue;
         body_commit_attributes(child);
-        VECTOR_PUSH(scratch, &fan.tasks, (child_task){child, NULL});
+        VECTOR_PUSH(scratch, &fan.tasks, (child_task){.body = child});
     }
     bool valid = share_out(&fan) != PLAIT_FAILED;
     arena_restore(scratch, mark);

@@ -23,7 +23,7 @@ static void compute(plait_analysis_state *state, const plait_analysis_info *anal
 {
     arena memory = {0};
     cached_analysis *entry = state->entry = ARENA_ARRAY(&memory, cached_analysis, 1);
-    *entry = (cached_analysis){.slot.analysis = analysis, .memory = memory, .holders = 1};
+    *entry = (cached_analysis){.slot.analysis = analysis, .memory = memory, .holders = 1, .lists_allocations = state->body->module->checker};
     arena *scratch = worker_scratch(state->self);
     arena_mark mark = arena_save(scratch);
     entry->slot.result = analysis->compute(state);
@@ -59,6 +59,7 @@ static cached_analysis *compute_and_publish(plait_analysis_state *state, const p
         event_begin(&frame, state->self, state->manager, NULL);
     }
     compute(state, analysis);
+    worker_stress_point(state->self);
     cached_analysis *winner = (cached_analysis *)slots_publish(&state->body->analyses, &state->entry->slot);
     frame.event.discarded = winner != state->entry;
     if (winner != state->entry)
@@ -135,7 +136,11 @@ plait_body *plait_analysis_anchor(const plait_analysis_state *state)
 
 void *plait_analysis_allocate(plait_analysis_state *state, size_t size)
 {
-    return arena_zeroed(&state->entry->memory, size);
+    cached_analysis *entry = state->entry;
+ char *bytes = arena_zeroed(&entry->memory, size);
+ if (entry->lists_allocations)
+ VECTOR_PUSH(&entry->memory, &entry->allocations, (analysis_allocation){bytes, size});
+ return bytes;
 }
 
 worker *analysis_worker(plait_analysis_state *state)
@@ -145,6 +150,7 @@ worker *analysis_worker(plait_analysis_state *state)
 
 arena *analysis_memory(plait_analysis_state *state)
 {
+    state->entry->lists_allocations = false;
     return &state->entry->memory;
 }
 

@@ -7,6 +7,11 @@
 
 typedef struct cached_analysis cached_analysis;
 
+typedef struct {
+ const char *bytes;
+ size_t size;
+} analysis_allocation;
+
 struct cached_analysis {
     analysis_slot slot;
     arena memory; /* holds the result and this record */
@@ -15,6 +20,10 @@ struct cached_analysis {
     VECTOR(cached_analysis *) sources;
     /* The body's list and the analyses that have this one as a source. A decrement publishes their reads. */
     _Atomic(uint32_t) holders;
+
+    /* Under checks, all that the result is made of, unless it came straight from the arena. */
+ VECTOR(analysis_allocation) allocations;
+ bool lists_allocations;
 
     /* For the thread that may change the body. */
     bool reads_children;

@@ -1,5 +1,5 @@
 /* Runs lists of passes on one body: hooks, the pass, invalidation, verification, tidying. */
-#include "runtime/pipeline/executor.h"
+#include "runtime/check/checker.h"
 
 enum {
     /* Between passes, compacting costs the analyses and the use lists, so only this much garbage is worth it. */
@@ -13,8 +13,8 @@ static bool has_children(const plait_body *body)
 
 static bool verify_if_changed(anchor_run *anchor)
 {
-    plait_verification when = anchor->run->manager->verification;
-    if (!anchor->unverified || anchor->added_siblings || when == PLAIT_VERIFY_NEVER)
+    plait_verification when = anchor->run->verification;
+    if (!anchor->unverified || anchor->sibling_count || when == PLAIT_VERIFY_NEVER)
         return true;
     anchor->unverified = false;
     arena *scratch = worker_scratch(anchor->self);
@@ -40,7 +40,7 @@ bool finish_body(anchor_run *anchor)
     plait_body *body = anchor->body;
     if (!verify_if_changed(anchor))
         return false;
-    if (anchor->untidy && !anchor->added_siblings && body_is_sparse(body))
+    if (anchor->untidy && !anchor->sibling_count && body_is_sparse(body))
         compact(anchor);
     else if (anchor->untidy || body->use_links)
         body_trim(body);
@@ -71,8 +71,8 @@ static bool tidy_between_passes(anchor_run *anchor)
 {
     const plait_body *body = anchor->body;
     bool compacts =
-        body->erased_nodes > GARBAGE_WORTH_INTERRUPTING && body_is_sparse(body) && !anchor->added_siblings;
-    if ((compacts || anchor->run->manager->verification == PLAIT_VERIFY_EACH) && !verify_if_changed(anchor))
+        body->erased_nodes > GARBAGE_WORTH_INTERRUPTING && body_is_sparse(body) && !anchor->sibling_count;
+    if ((compacts || anchor->run->verification == PLAIT_VERIFY_EACH) && !verify_if_changed(anchor))
         return false;
     if (compacts)
         compact(anchor);
@@ -100,11 +100,12 @@ static plait_pass_result call_pass(anchor_run *anchor, const pass_instance *pass
     uint32_t errors_before = state.diagnostics->error_count;
     arena *scratch = worker_scratch(anchor->self);
     arena_mark mark = arena_save(scratch);
-    plait_pass_result result = pass->info->run(&state);
+    pass_checker *checker = anchor->run->checker;
+    plait_pass_result result = UNLIKELY(checker) ? checker_call_pass(checker, &state) : pass->info->run(&state);
     arena_restore(scratch, mark);
     if (state.worker_state)
         pass_return_worker_state(&state);
-    if (result != PLAIT_UNCHANGED && result != PLAIT_CHANGED) {
+    if ((result != PLAIT_UNCHANGED && result != PLAIT_CHANGED) || state.broke_rule) {
         analyses_drop_all(anchor->body);
         return pass_failed(&state, errors_before);
     }
@@ -114,7 +115,8 @@ static plait_pass_result call_pass(anchor_run *anchor, const pass_instance *pass
         state.pipelines_changed || atomic_load_explicit(&state.nested_changed, memory_order_relaxed);
     if (!edited && !reached_inside)
         return PLAIT_UNCHANGED;
-    if (!absorb_changes(&state, edited, true) || !tidy_between_passes(anchor))
+    if (!absorb_changes(&state, edited, true) || !tidy_between_passes(anchor) ||
+ (is_checked(checker, PLAIT_CHECK_ANALYSES) && !check_preserved_analyses(&state)))
         return PLAIT_FAILED;
     return reached_inside ? PLAIT_CHANGED : result;
 }
@@ -161,7 +163,8 @@ static plait_pass_result run_step(anchor_run *anchor, const plan_step *step, uin
                  "trying to schedule pass '%s' on an unsupported operation", step->pass->info->name);
         return PLAIT_FAILED;
     }
-    if (manager_hooks(anchor->run->manager))
+    const hook_list *hooks = manager_hooks(anchor->run->manager);
+    if (hooks && hooks->watches_passes)
         return perform_watched_pass(anchor, step, position);
     return perform_pass(anchor, step, NULL);
 }

@@ -8,6 +8,8 @@
 /* One pipeline on one module. Every thread of the run reads it. */
 typedef struct {
     plait_pass_manager *manager;
+    plait_verification verification;
+    pass_checker *checker;
     bool separated;           /* as plait_instrumentation's `separates_passes` */
     per_thread worker_states; /* each a list of pass_worker_state */
 } pass_run;
@@ -15,10 +17,12 @@ typedef struct {
 /* In a body's `marks`, from when an enclosing pass says so until that pass is over. */
 enum {
     MARK_CHANGED = 1 << 0,
-    MARK_HOLDS_CHANGED = 1 << 1
+    MARK_HOLDS_CHANGED = 1 << 1,
+    MARK_HOLDER = 1 << 2 /* see runtime/pipeline/siblings.h */
 };
 
-typedef struct sibling_site sibling_site;
+typedef struct sibling_list sibling_list;
+typedef struct checked_pass checked_pass;
 
 /* One list of passes on one body. It belongs to the thread that runs the list. */
 typedef struct {
@@ -26,13 +30,14 @@ typedef struct {
     worker *self;
     plait_body *body;
     event_outlet outlet;
-    sibling_site *siblings; /* NULL where none can be added */
+    sibling_list *siblings; /* NULL where none can be added */
     uint32_t position;      /* among the children that were shared out */
+    uint32_t ordinal; /* among all its parent's children */
+    uint32_t sibling_count; /* with any, it can be verified only after the join */
     unsigned dynamic_depth;
 
     bool unverified;
     bool untidy;                         /* changed since it was last trimmed */
-    bool added_siblings;                 /* so it can be verified only after the join */
     const plait_pass_info *last_changer; /* NULL if not known */
 } anchor_run;
 
@@ -51,8 +56,10 @@ struct plait_pass_state {
     uint64_t *statistics; /* NULL unless someone is watching */
     pass_worker_state *worker_state;
     const plait_analysis_info **preserved;
+    struct guarded_block **guarded_scratch; /* NULL unless isolation is checked */
     uint32_t preserved_count;
-    bool pipelines_changed;       /* its dynamic pipelines changed something */
+    bool broke_rule; /* it fails whatever it returns */
+    bool pipelines_changed;       /* it has changed something by way of the executor */
     bool children_changed;        /* some of that was in nested bodies, and the anchor's analyses predate it */
     _Atomic(bool) nested_changed; /* some body has marks; read after the pass's own joins */
 };

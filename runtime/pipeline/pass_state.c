@@ -1,4 +1,5 @@
 /* What a running pass may ask of its execution state. */
+#include "runtime/check/guarded_scratch.h"
 #include "runtime/pipeline/executor.h"
 
 bool pass_initialize(pass_instance *instance, plait_diagnostics *out)
@@ -44,6 +45,8 @@ plait_context *pass_context(plait_pass_state *state)
 
 void *plait_pass_allocate(plait_pass_state *state, size_t size)
 {
+    if (state->guarded_scratch)
+ return guarded_allocate(state->guarded_scratch, size);
     return arena_zeroed(pass_scratch(state), size);
 }
 

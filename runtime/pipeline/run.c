@@ -16,7 +16,7 @@ static plait_pass_result run_as_stage(anchor_run *root, const plait_pipeline *pi
     if (!manager_hooks(manager))
         return run_on_root(root, pipeline);
     event_frame frame;
-    frame.event = (plait_event){.kind = PLAIT_EVENT_STAGE, .name = "Pipeline", .anchor = root->body};
+    frame.event = (plait_event){.kind = PLAIT_EVENT_STAGE, .name = PIPELINE_STAGE_NAME, .anchor = root->body};
     frame.pipeline = pipeline;
     event_begin(&frame, root->self, manager, &root->outlet);
     return event_end_with(&frame, run_on_root(root, pipeline));
@@ -26,10 +26,14 @@ plait_run_status pass_manager_run(worker *self, plait_pass_manager *manager, con
                                   plait_module *module, transcript_section *place, plait_diagnostics *out)
 {
     const hook_list *hooks = manager_hooks(manager);
-    pass_run run = {.manager = manager, .separated = hooks && hooks->separates_passes};
+    pass_run run = {.manager = manager, .verification = manager->verification, .checker = manager->checker, .separated = hooks && hooks->separates_passes};
+    if (run.verification == PLAIT_VERIFY_AT_END && atomic_load_explicit(&manager->needs_valid_ir, memory_order_relaxed))
+ run.verification = PLAIT_VERIFY_EACH;
+    module->checker = run.checker;
     event_outlet outlet = {out, place ? place : pass_manager_reserve_place(manager)};
     anchor_run root = {.run = &run, .self = self, .body = module_root(module), .outlet = outlet};
     plait_pass_result result = run_as_stage(&root, pipeline);
+    module->checker = NULL;
     if (!place)
         transcript_close(outlet.section);
     pass_run_destroy_worker_states(&run);

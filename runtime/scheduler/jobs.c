@@ -48,6 +48,8 @@ void job_offer(worker *self, job_share share)
         return;
     if (atomic_load(&pool->sleeper_count) == 0 || !wake_helper(pool, share.whole))
         pool_consider_growing(pool, share.whole->weight);
+    if (UNLIKELY(pool->perturbed))
+        perturb_after_offer(self);
 }
 
 /* Runs a share and all that it leaves in this worker's deque. Returns the number of items. */
@@ -70,6 +72,8 @@ static void run_stolen(worker *self, const worker *victim, job_share share)
     task_observer *outer = self->observer;
     int64_t offset = self->work_clock_offset;
     self->observer = whole->observer;
+    if (whole->record)
+        atomic_fetch_add_explicit(&whole->record->steals, 1, memory_order_relaxed);
     uint64_t begin = clock_now();
     size_t done = drain(self, share);
     uint64_t end = clock_now();
@@ -79,8 +83,11 @@ static void run_stolen(worker *self, const worker *victim, job_share share)
 
     int64_t work = (int64_t)(end - begin) + self->work_clock_offset - offset;
     atomic_fetch_add_explicit(&whole->helpers_time, work, memory_order_relaxed);
-    if (atomic_fetch_sub_explicit(&whole->remaining, done, memory_order_acq_rel) == done)
+    worker_stress_point(self);
+    if (atomic_fetch_sub_explicit(&whole->remaining, done, memory_order_acq_rel) == done) {
+ worker_stress_point(self);
         doorbell_ring(&whole->owner->bell);
+}
 }
 
 typedef struct {
@@ -93,8 +100,7 @@ typedef struct {
 static sighting look_around(worker *self, job *awaited, unsigned *looks)
 {
     unsigned count = atomic_load_explicit(&self->pool->worker_count, memory_order_acquire);
-    self->random = self->random * UINT64_C(6364136223846793005) + 1;
-    unsigned index = (unsigned)((self->random >> 32) * count >> 32);
+    unsigned index = worker_random_below(self, count);
     *looks += count;
     for (unsigned step = 0; step < count; step++, index = index + 1 < count ? index + 1 : 0) {
         sighting seen = {.victim = self->pool->workers[index]};
@@ -118,9 +124,12 @@ static void sleep_unless_needed(worker *self, job *awaited)
     unsigned looks = 0;
     atomic_store_explicit(&self->awaited, awaited, memory_order_relaxed);
     atomic_store(&self->asleep, true);
+    worker_stress_point(self);
     atomic_fetch_add(&self->pool->sleeper_count, 1);
-    if (!wait_is_over(self, awaited) && !look_around(self, awaited, &looks).victim)
+    if (!wait_is_over(self, awaited) && !look_around(self, awaited, &looks).victim) {
+ worker_stress_point(self);
         doorbell_wait(&self->bell, rings);
+}
     atomic_store_explicit(&self->asleep, false, memory_order_relaxed);
     atomic_fetch_sub_explicit(&self->pool->sleeper_count, 1, memory_order_relaxed);
 }
@@ -131,9 +140,11 @@ static sighting find_work(worker *self, job *awaited)
     unsigned looks = 0;
     while (!wait_is_over(self, awaited)) {
         sighting seen = look_around(self, awaited, &looks);
+        if (seen.victim)
+ worker_stress_point(self);
         if (seen.victim && deque_claim(&seen.victim->deque, seen.position))
             return seen;
-        if (looks >= LOOKS_BEFORE_SLEEP) {
+        if (looks >= LOOKS_BEFORE_SLEEP || (self->pool->perturbed && worker_random_below(self, 4) == 0)) {
             sleep_unless_needed(self, awaited);
             looks = 0;
         }
@@ -153,6 +164,7 @@ static void join(worker *self, job *whole)
 {
     int64_t offset = self->work_clock_offset;
     uint64_t begin = clock_now();
+ self->open_joins++;
     for (uint64_t idle_since = begin;; idle_since = clock_now()) {
         sighting seen = find_work(self, whole);
         if (whole->observer)
@@ -161,6 +173,7 @@ static void join(worker *self, job *whole)
             break;
         run_stolen(self, seen.victim, seen.share);
     }
+    self->open_joins--;
     self->work_clock_offset = offset - (int64_t)(clock_now() - begin) +
                               atomic_load_explicit(&whole->helpers_time, memory_order_relaxed);
 }
@@ -177,25 +190,28 @@ static job *take_job_record(worker *self)
     return record;
 }
 
-void job_run(worker *self, share_runner *run, void *plan, uint64_t weight, size_t ready, size_t count)
+void job_run(worker *self, const job_request *request)
 {
     job *whole = take_job_record(self);
     uint32_t depth =
         self->current ? atomic_load_explicit(&self->current->depth, memory_order_relaxed) + 1 : 0;
     atomic_store_explicit(&whole->parent, self->current, memory_order_relaxed);
     atomic_store_explicit(&whole->depth, depth, memory_order_relaxed);
-    atomic_store_explicit(&whole->remaining, count, memory_order_relaxed);
+    atomic_store_explicit(&whole->remaining, request->count, memory_order_relaxed);
     atomic_store_explicit(&whole->helpers_time, 0, memory_order_relaxed);
-    whole->run = run;
-    whole->plan = plan;
-    whole->weight = weight;
+    whole->run = request->run;
+    whole->plan = request->plan;
+    whole->weight = request->weight;
+    whole->record = UNLIKELY(self->strand) ? recording_fork(self, request->graph) : NULL;
     whole->observer = self->observer;
 
-    size_t done = drain(self, (job_share){whole, 0, ready});
-    if (done < count) {
+    size_t done = drain(self, (job_share){whole, 0, request->ready});
+    if (done < request->count) {
         atomic_fetch_sub_explicit(&whole->remaining, done, memory_order_acq_rel);
         join(self, whole);
     }
+    if (whole->record)
+ recording_join(self);
     whole->next_spare = self->spare_jobs;
     self->spare_jobs = whole;
 }

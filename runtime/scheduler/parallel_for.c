@@ -7,7 +7,9 @@ enum {
     /* Bounds what a caller accumulates in one call, and how long a thief may wait for a split. */
     GREATEST_GRAIN = 16384,
     /* An item of this many grains must not keep the rest of its share from thieves while it runs. */
-    HEAVY_ITEM_GRAINS = 2
+    HEAVY_ITEM_GRAINS = 2,
+    /* A recorded range is cut as finely as for this many threads, so that larger machines can be predicted. */
+    RECORDED_THREADS = 16
 };
 
 typedef struct {
@@ -49,6 +51,9 @@ static void run_items(worker *self, const parallel_range *range, size_t begin, s
 static size_t run_range_share(worker *self, job_share share)
 {
     const range_plan *plan = share.whole->plan;
+    recorded_fork *record = share.whole->record;
+    if (UNLIKELY(self->pool->perturbed))
+ share = perturb_share(self, share, plan->range->count);
     size_t begin = share.begin;
     size_t end = share.end;
     while (begin < end) {
@@ -62,7 +67,11 @@ static size_t run_range_share(worker *self, job_share share)
             if (heavy)
                 continue;
         }
+        if (record)
+ recording_begin_strand(self, record, begin);
         run_items(self, plan->range, begin, stop);
+        if (record)
+ recording_end_strand(self, record);
         begin = stop;
     }
     return end - share.begin;
@@ -104,11 +113,12 @@ void parallel_for(worker *self, const parallel_range *range)
     if (range->weight)
         weigh(self, &plan);
     uint64_t total = weight_before(&plan, range->count);
-    uint64_t even_grain = pool->thread_count > 1 ? total / GRAINS_PER_THREAD / pool->thread_count : total;
+    unsigned threads = self->strand || pool->perturbed ? MAX(pool->thread_count, RECORDED_THREADS) : pool->thread_count;
+    uint64_t even_grain = threads > 1 ? total / GRAINS_PER_THREAD / threads : total;
     plan.grain = MAX(MIN(even_grain, GREATEST_GRAIN), pool->policy.least_grain);
     if (total <= plan.grain)
         run_items(self, range, 0, range->count);
     else
-        job_run(self, run_range_share, &plan, total, range->count, range->count);
+        job_run(self, &(job_request){run_range_share, &plan, total, range->count, range->count, NULL});
     arena_restore(&self->scratch, mark);
 }

@@ -1,5 +1,6 @@
 /* The life of a pool: its workers, the threads that it starts on demand, and the host threads that visit it.
  */
+#include "runtime/scheduler/jobserver.h"
 #include "runtime/scheduler/worker.h"
 
 #include <signal.h>
@@ -35,6 +36,16 @@ void scheduler_share_eagerly(scheduler *pool)
     pool->policy = eager_policy;
 }
 
+void scheduler_use_jobserver(scheduler *pool, jobserver *tokens)
+{
+    pool->tokens = tokens;
+}
+
+unsigned scheduler_thread_count(const scheduler *pool)
+{
+    return pool->thread_count;
+}
+
 /* Its index is the next free one, which is the pool's capacity if there is none. Needs the growth lock. */
 static worker *worker_create(scheduler *pool)
 {
@@ -43,7 +54,7 @@ static worker *worker_create(scheduler *pool)
     atomic_init(&self->occupied, true);
     self->pool = pool;
     self->index = atomic_load_explicit(&pool->worker_count, memory_order_relaxed);
-    self->random = self->index;
+    worker_seed(self);
     return self;
 }
 
@@ -126,7 +137,7 @@ void pool_consider_growing(scheduler *pool, uint64_t weight)
 {
     if (!should_grow(pool, weight) || pthread_mutex_trylock(&pool->growth_lock) != 0)
         return;
-    if (should_grow(pool, weight)) {
+    if (should_grow(pool, weight) && (!pool->tokens || jobserver_take(pool->tokens))) {
         worker *recruit = worker_create(pool);
         if (recruit->index < pool->worker_capacity && start_thread(recruit)) {
             enlist(recruit);
@@ -140,7 +151,18 @@ void pool_consider_growing(scheduler *pool, uint64_t weight)
     pthread_mutex_unlock(&pool->growth_lock);
 }
 
-worker *scheduler_enter(scheduler *pool)
+void scheduler_perturb(scheduler *pool, uint64_t seed)
+{
+    scheduler_share_eagerly(pool);
+    pool->perturbed = true;
+    pool->seed = seed;
+    /* The caller's worker comes first, as it does when threads start on demand. */
+    scheduler_leave(scheduler_enter(pool));
+    for (unsigned thread = 1; thread < pool->thread_count; thread++)
+        pool_consider_growing(pool, 0);
+}
+
+static worker *find_host_worker(scheduler *pool)
 {
     unsigned count = atomic_load_explicit(&pool->worker_count, memory_order_acquire);
     for (unsigned index = 0; index < count; index++) {
@@ -157,8 +179,16 @@ worker *scheduler_enter(scheduler *pool)
     return self;
 }
 
+worker *scheduler_enter(scheduler *pool)
+{
+    worker *self = find_host_worker(pool);
+    recording_enter(self);
+    return self;
+}
+
 void scheduler_leave(worker *self)
 {
+    recording_leave(self);
     if (self->index == self->pool->worker_capacity) {
         worker_destroy(self);
         return;
@@ -180,6 +210,11 @@ unsigned worker_index(const worker *self)
 arena *worker_scratch(worker *self)
 {
     return &self->scratch;
+}
+
+bool worker_is_joining(const worker *self)
+{
+ return self->open_joins > 0;
 }
 
 task_observer *worker_observer(const worker *self)

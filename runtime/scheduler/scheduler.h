@@ -21,6 +21,15 @@ void scheduler_destroy(scheduler *pool);
 /* Makes a new pool share out even the smallest work, so that tests on small inputs meet every thread. */
 void scheduler_share_eagerly(scheduler *pool);
 
+/* The same, and it starts every thread, and shuffles and delays work as the seed says. */
+void scheduler_perturb(scheduler *pool, uint64_t seed);
+
+/* Makes a new pool start a thread only with a token from the jobserver, which must outlive it. */
+struct jobserver;
+void scheduler_use_jobserver(scheduler *pool, struct jobserver *tokens);
+
+unsigned scheduler_thread_count(const scheduler *pool);
+
 /* A host thread's worker, for as long as it works in the pool. */
 worker *scheduler_enter(scheduler *pool);
 void scheduler_leave(worker *self);
@@ -61,7 +70,13 @@ typedef struct {
 /* Runs each task once all that it waits for are done, and returns when all are done. */
 void parallel_graph(worker *self, const task_graph *graph);
 
+/* A place where two threads race by design. In a perturbed pool the worker may hesitate there. */
+void worker_stress_point(worker *self);
+
 /* Watching the scheduler. */
+
+/* Whether what it runs now, it runs while it waits at a join. */
+bool worker_is_joining(const worker *self);
 
 /* Nanoseconds on CLOCK_MONOTONIC. */
 uint64_t clock_now(void);

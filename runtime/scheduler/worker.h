@@ -3,7 +3,7 @@
 
 #include "runtime/scheduler/deque.h"
 #include "runtime/scheduler/doorbell.h"
-#include "runtime/scheduler/scheduler.h"
+#include "runtime/scheduler/recording.h"
 
 #include <pthread.h>
 
@@ -22,6 +22,7 @@ struct job {
     void *plan; /* the runner's own */
     uint64_t weight;
     task_observer *observer;
+    recorded_fork *record; /* or NULL */
 
     /* Items not yet reported done. Subtracting publishes their effects and `helpers_time`. */
     _Atomic(size_t) remaining;
@@ -52,6 +53,8 @@ struct worker {
     task_observer *observer;
     int64_t work_clock_offset;
     uint64_t random;
+    task_strand *strand;
+    unsigned open_joins;
 };
 
 /* When sharing pays, in the units of a weight. */
@@ -64,6 +67,10 @@ typedef struct {
 struct scheduler {
     unsigned thread_count;
     sharing_policy policy;
+    bool perturbed;
+    uint64_t seed;
+    struct jobserver *tokens;  /* or NULL */
+    task_recording *recording; /* likewise */
 
     worker **workers;
     unsigned worker_capacity;
@@ -82,11 +89,31 @@ void pool_consider_growing(scheduler *pool, uint64_t weight);
 
 /* jobs.c */
 
-/* Runs a job whose first share is the items below `ready`, and returns when all `count` are done. */
-void job_run(worker *self, share_runner *run, void *plan, uint64_t weight, size_t ready, size_t count);
+typedef struct {
+    share_runner *run;
+    void *plan;
+    uint64_t weight;
+    size_t ready; /* the first share is the items below this */
+    size_t count;
+    const task_graph *graph; /* NULL for a range */
+} job_request;
+
+/* Returns when all the items are done. */
+void job_run(worker *self, const job_request *request);
 
 /* Leaves a share for this worker to come back to, or for another to steal. */
 void job_offer(worker *self, job_share share);
 
 /* Helps with whatever there is until the pool stops. */
 void worker_serve(worker *self);
+
+/* perturbation.c */
+
+void worker_seed(worker *self);
+uint32_t worker_random_below(worker *self, uint32_t limit);
+
+/* Sometimes waits for a thief to take what was offered. */
+void perturb_after_offer(worker *self);
+
+/* Offers random parts of a share of a job of `count` items, and returns what is left. */
+job_share perturb_share(worker *self, job_share share, size_t count);
