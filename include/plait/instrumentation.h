@@ -55,7 +55,7 @@ typedef void plait_hook(const plait_hook_call *call);
 
 /* A stretch of one thread's time, in nanoseconds on CLOCK_MONOTONIC. */
 typedef struct {
-    bool is_wait; /* it had nothing to do at a join; otherwise it ran work that it stole */
+    bool is_wait;  /* it had nothing to do at a join; otherwise it ran work that it stole */
     bool was_idle; /* it stole with nothing at all to do, not while it waited at a join */
     unsigned worker;
     unsigned victim; /* whom it stole from */

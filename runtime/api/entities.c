@@ -59,7 +59,8 @@ const plait_op_description *plait_find_op(const plait_module *module, const char
 {
     for (uint32_t code = CODE_FIRST_OP; code < module->description_count; code++) {
         const plait_op_description *description = &module->descriptions[code];
-        if (description->name && !(description->traits & PLAIT_TRAIT_OPAQUE) && strcmp(description->name, name) == 0)
+        if (description->name && !(description->traits & PLAIT_TRAIT_OPAQUE) &&
+            strcmp(description->name, name) == 0)
             return description;
     }
     return NULL;

@@ -85,7 +85,8 @@ plait_block plait_next_block(const plait_body *body, plait_region region, plait_
 
 plait_ref plait_next_argument(const plait_body *body, plait_block block, plait_ref argument)
 {
-    return argument ? node_at(readable(body), argument)->next : block_at(readable(body), block)->first_argument;
+    return argument ? node_at(readable(body), argument)->next
+                    : block_at(readable(body), block)->first_argument;
 }
 
 plait_ref plait_next_op_in_block(const plait_body *body, plait_block block, plait_ref op)

@@ -76,7 +76,8 @@ plait_ref plait_copy_op(plait_rewriter *rewriter, plait_ref op)
 {
     if (!may_insert(rewriter) || op_has(rewriter->body, op, PLAIT_TRAIT_ISOLATED))
         return 0;
-    if (!op_first_region(rewriter->body, op) && !op_has(rewriter->body, op, PLAIT_TRAIT_TERMINATOR | PLAIT_TRAIT_OPAQUE))
+    if (!op_first_region(rewriter->body, op) &&
+        !op_has(rewriter->body, op, PLAIT_TRAIT_TERMINATOR | PLAIT_TRAIT_OPAQUE))
         return rewriter_clone(rewriter, op);
     arena scratch = {0};
     cloner copier = cloner_create(rewriter, rewriter->body, &scratch);

@@ -63,7 +63,8 @@ static void record_bodies(checked_pass *self)
 {
     const plait_body *anchor = self->state->rewriter.body;
     for (const plait_body *body = anchor; body; body = body_next_nested(anchor, body))
-        VECTOR_PUSH(NULL, &self->before, (body_record){body, body_fingerprint(body, pass_scratch(self->state))});
+        VECTOR_PUSH(NULL, &self->before,
+                    (body_record){body, body_fingerprint(body, pass_scratch(self->state))});
 }
 
 /* A body that the pass changed without saying so; NULL if there is none. */
@@ -91,7 +92,8 @@ static void check_claim(const checked_pass *self, plait_pass_result result)
     arena *scratch = pass_scratch(state);
     bool claims_unchanged =
         result == PLAIT_UNCHANGED && !atomic_load_explicit(&state->nested_changed, memory_order_relaxed);
-    if (claims_unchanged && body_fingerprint(state->rewriter.body, scratch) != self->before.items[0].fingerprint)
+    if (claims_unchanged &&
+        body_fingerprint(state->rewriter.body, scratch) != self->before.items[0].fingerprint)
         report_broken_rule(state, "says that it changed nothing, but it did");
     const plait_body *unreported = find_unreported(self, scratch);
     if (unreported) {

@@ -1,4 +1,5 @@
-/* Checks that passes keep to the rules. While a run is checked, its module points to the manager's checker. */
+/* Checks that passes keep to the rules. While a run is checked, its module points to the manager's checker.
+ */
 #pragma once
 
 #include "runtime/check/guarded_scratch.h"
@@ -53,7 +54,8 @@ static inline const plait_body *readable(const plait_body *body)
 
 /* Catches changes that go around the public API. `expected` is the fingerprint from when the body was last
  * changed by right; if that no longer holds, says that `culprit` did it. */
-bool check_untouched(const anchor_run *anchor, const plait_body *body, uint64_t expected, const char *culprit);
+bool check_untouched(const anchor_run *anchor, const plait_body *body, uint64_t expected,
+                     const char *culprit);
 
 /* checker.c */
 

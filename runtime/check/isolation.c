@@ -28,7 +28,8 @@ bool check_access(plait_pass_state *state, const plait_body *body, access_kind k
 bool checker_allows(const plait_body *body, access_kind kind)
 {
     pass_checker *checker = body->module->checker;
-    const checked_pass *current = is_checked(checker, PLAIT_CHECK_ISOLATION) ? checker_current(checker) : NULL;
+    const checked_pass *current =
+        is_checked(checker, PLAIT_CHECK_ISOLATION) ? checker_current(checker) : NULL;
     return !current || current->state->rewriter.body->module != body->module ||
            check_access(current->state, body, kind);
 }

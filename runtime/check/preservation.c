@@ -15,7 +15,8 @@ static bool words_match(const cached_analysis *a, uintptr_t left, const cached_a
 {
     for (uint32_t i = 0; left != right && i < a->allocations.count; i++) {
         uintptr_t offset = left - (uintptr_t)a->allocations.items[i].bytes;
-        if (offset <= a->allocations.items[i].size && right == (uintptr_t)b->allocations.items[i].bytes + offset)
+        if (offset <= a->allocations.items[i].size &&
+            right == (uintptr_t)b->allocations.items[i].bytes + offset)
             return true;
     }
     return left == right;

@@ -56,12 +56,14 @@ static void append_folder(buffer *path, const plait_body *body)
     append_safely(path, text_of(body_description(body)->name));
     buffer_append_char(path, '_');
     bool is_intact = append_safely(path, symbol.name.length ? symbol.name : text_of("no-symbol-name"));
-    bool is_unique = is_intact && symbol.symbol && !(entity_at(body->module, symbol.symbol)->flags & ENTITY_NOMINAL);
+    bool is_unique =
+        is_intact && symbol.symbol && !(entity_at(body->module, symbol.symbol)->flags & ENTITY_NOMINAL);
     if (!is_unique && body->parent->parent)
         buffer_printf(path, ".%u", body->child_index);
 }
 
-static void append_place(dump_tree *self, const plait_body *body, bool is_dumped, buffer *path, buffer *numbers)
+static void append_place(dump_tree *self, const plait_body *body, bool is_dumped, buffer *path,
+                         buffer *numbers)
 {
     if (body->parent->parent)
         append_place(self, body->parent, false, path, numbers);

@@ -1,15 +1,18 @@
 /* Calls hooks. No lock is taken, but for an instrumentation that asks for its own. */
 #include "runtime/instrument/events.h"
 
-#include "ir/diagnostics.h"
 #include "ir/body.h"
+#include "ir/diagnostics.h"
 
 typedef struct {
     size_t before;
     size_t after;
 } hook_offsets;
 
-#define HOOKS(kind) {offsetof(plait_instrumentation, before_##kind), offsetof(plait_instrumentation, after_##kind)}
+#define HOOKS(kind)                                                                                   \
+    {                                                                                                 \
+        offsetof(plait_instrumentation, before_##kind), offsetof(plait_instrumentation, after_##kind) \
+    }
 
 static const hook_offsets hooks_by_kind[] = {
     [PLAIT_EVENT_STAGE] = HOOKS(stage),       [PLAIT_EVENT_ADAPTOR] = HOOKS(pass),
@@ -74,7 +77,12 @@ static inline void call_hook(const event_frame *frame, uint32_t index, size_t of
 static void observe(task_observer *observer, worker *self, const worker *victim, uint64_t begin, uint64_t end)
 {
     const event_frame *frame = frame_observed_by(observer);
-    plait_worker_span span = {!victim, victim && !worker_is_joining(self), worker_index(self), victim ? worker_index(victim) : 0, begin, end};
+    plait_worker_span span = {!victim,
+                              victim && !worker_is_joining(self),
+                              worker_index(self),
+                              victim ? worker_index(victim) : 0,
+                              begin,
+                              end};
     for (uint32_t i = 0; i < frame->hooks->count; i++) {
         installed_instrumentation *entry = frame->hooks->entries[i];
         if (!entry->hooks.worker_span)

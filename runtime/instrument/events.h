@@ -21,7 +21,7 @@ typedef struct hook_list {
     uint32_t count;
     size_t state_size;
     bool separates_passes;
-    bool watches_passes; /* some hook hears of passes or analyses */
+    bool watches_passes;       /* some hook hears of passes or analyses */
     struct hook_list *earlier; /* kept to the end, since events under way still use it */
     installed_instrumentation *entries[];
 } hook_list;
@@ -34,8 +34,8 @@ typedef struct pass_checker pass_checker;
 struct plait_pass_manager {
     plait_context *context;
     plait_verification verification;
-    _Atomic(bool) needs_valid_ir; /* something looks at the IR between passes; publishes nothing */
-    pass_checker *checker;        /* or NULL */
+    _Atomic(bool) needs_valid_ir;     /* something looks at the IR between passes; publishes nothing */
+    pass_checker *checker;            /* or NULL */
     _Atomic(bool) cancelled;          /* publishes nothing */
     _Atomic(bool) crashed;            /* publishes nothing */
     _Atomic(hook_list *) hooks;       /* NULL for none; a release publishes the list */

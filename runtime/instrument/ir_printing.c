@@ -35,13 +35,13 @@ static void dump_body(const plait_hook_call *call, const plait_body *body, const
     const plait_event *event = call->event;
     const format_interface *format = body->module->format;
     buffer text = {0};
-    buffer_printf(&text, "%s -----// IR Dump %s %s%s (%s) //----- //\n", format->comment_marker, moment, event->name,
-                  event->failed ? " Failed" : "", event->name);
+    buffer_printf(&text, "%s -----// IR Dump %s %s%s (%s) //----- //\n", format->comment_marker, moment,
+                  event->name, event->failed ? " Failed" : "", event->name);
     arena *scratch = worker_scratch(frame_of(event)->self);
     arena_mark mark = arena_save(scratch);
     /* Custom syntax relies on rules that a failed pass may have broken. */
-    format->print(body, &(print_options){self->options.generic || event->failed, self->options.debug_info}, scratch,
-                  &text);
+    format->print(body, &(print_options){self->options.generic || event->failed, self->options.debug_info},
+                  scratch, &text);
     arena_restore(scratch, mark);
     while (text.bytes[text.size - 1] == '\n')
         text.size--;
@@ -106,7 +106,8 @@ static bool names_passes(plait_context *context, const char *names, plait_diagno
     while (names) {
         text_span name = next_name(&names);
         if (!registry_find(&context->passes, name).pass) {
-            diagnose(out, PLAIT_ERROR, NULL, "cannot print IR around '%.*s', which is not a pass; see --list-passes",
+            diagnose(out, PLAIT_ERROR, NULL,
+                     "cannot print IR around '%.*s', which is not a pass; see --list-passes",
                      TEXT_ARGUMENTS(name));
             return false;
         }
@@ -141,7 +142,8 @@ bool plait_enable_ir_printing(plait_pass_manager *manager, const plait_ir_printi
                                                 .finish = finish,
                                                 .destroy = destroy};
     if (options->only_after_change && options->only_after_failure) {
-        diagnose(diagnostics, PLAIT_ERROR, NULL, "IR is printed only after a change or only after a failure, not both");
+        diagnose(diagnostics, PLAIT_ERROR, NULL,
+                 "IR is printed only after a change or only after a failure, not both");
         return false;
     }
     if (!names_passes(manager->context, options->before, diagnostics) ||

@@ -4,7 +4,11 @@
 static size_t sequence_length(const unsigned char *bytes, size_t size)
 {
     static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    size_t length = bytes[0] >= 0xF8 ? 0 : bytes[0] >= 0xF0 ? 4 : bytes[0] >= 0xE0 ? 3 : bytes[0] >= 0xC0 ? 2 : 0;
+    size_t length = bytes[0] >= 0xF8   ? 0
+                    : bytes[0] >= 0xF0 ? 4
+                    : bytes[0] >= 0xE0 ? 3
+                    : bytes[0] >= 0xC0 ? 2
+                                       : 0;
     if (!length || length > size)
         return 0;
     uint32_t code = bytes[0] & (0x7Fu >> length);

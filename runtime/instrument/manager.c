@@ -51,7 +51,7 @@ void plait_add_instrumentation(plait_pass_manager *manager, const plait_instrume
     list->state_size += align_up(hooks->event_state_size, sizeof(uint64_t));
     list->separates_passes |= hooks->separates_passes;
     list->watches_passes |= hooks->before_pass || hooks->after_pass || hooks->after_pass_failed ||
- hooks->before_analysis || hooks->after_analysis || hooks->worker_span;
+                            hooks->before_analysis || hooks->after_analysis || hooks->worker_span;
     list->earlier = earlier;
     list->entries[list->count++] = entry;
     atomic_store_explicit(&manager->hooks, list, memory_order_release);
@@ -78,7 +78,8 @@ bool plait_pass_manager_finish(plait_pass_manager *manager, plait_diagnostics *d
     bool succeeded = true;
     for (uint32_t i = 0; list && i < list->count; i++) {
         installed_instrumentation *entry = list->entries[i];
-        for (void *state = NULL; entry->hooks.merge && (state = per_thread_next(&entry->worker_states, state));)
+        for (void *state = NULL;
+             entry->hooks.merge && (state = per_thread_next(&entry->worker_states, state));)
             entry->hooks.merge(entry->data, state);
         if (entry->hooks.finish)
             succeeded &= entry->hooks.finish(entry->data, diagnostics);
@@ -98,7 +99,8 @@ void plait_pass_manager_report_crash(plait_pass_manager *manager)
     const hook_list *list = manager_hooks(manager);
     for (uint32_t i = 0; list && i < list->count; i++)
         if (list->entries[i]->hooks.crashed)
-            list->entries[i]->hooks.crashed(list->entries[i]->data, instrumentation_worker_state(list->entries[i]));
+            list->entries[i]->hooks.crashed(list->entries[i]->data,
+                                            instrumentation_worker_state(list->entries[i]));
 }
 
 static void uninstall(installed_instrumentation *entry)

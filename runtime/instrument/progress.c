@@ -51,7 +51,8 @@ static void begin_list(const plait_hook_call *call)
 static void end_list(const plait_hook_call *call)
 {
     progress_line *self = call->data;
-    atomic_fetch_add_explicit(&self->finished[call->event->worker % COUNTER_COUNT].lists, 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&self->finished[call->event->worker % COUNTER_COUNT].lists, 1,
+                              memory_order_relaxed);
 }
 
 /* The cursor is left at the start of the line, so that anything else that is printed covers it. */

@@ -1,5 +1,5 @@
-/* The rows of a report: a tree that follows the pipeline, with one row for all events at the same place in it.
- * Threads share the tree, and each keeps its own figures by row number. */
+/* The rows of a report: a tree that follows the pipeline, with one row for all events at the same place in
+ * it. Threads share the tree, and each keeps its own figures by row number. */
 #pragma once
 
 #include "runtime/instrument/events.h"
@@ -50,10 +50,11 @@ bool row_is_shown(const report_row *row);
 void row_append_name(buffer *out, const report_row *row);
 
 /* Extends a thread's table, on malloc, with zeros so that it has this index. */
-#define TABLE_AT(table, index) \
-    (UNLIKELY((index) >= (table)->count) \
-         ? (void)((table)->items = table_extend((table)->items, &(table)->count, (index), sizeof *(table)->items)) \
-         : (void)0, \
+#define TABLE_AT(table, index)                                                                        \
+    (UNLIKELY((index) >= (table)->count)                                                              \
+         ? (void)((table)->items =                                                                    \
+                      table_extend((table)->items, &(table)->count, (index), sizeof *(table)->items)) \
+         : (void)0,                                                                                   \
      &(table)->items[index])
 
 void *table_extend(void *items, uint32_t *count, uint32_t index, size_t item_size);

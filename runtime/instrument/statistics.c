@@ -87,8 +87,9 @@ static void print_pass(buffer *out, const plait_pass_info *pass, const uint64_t 
     }
     buffer_printf(out, "%*s%s\n", indent, "", pass->name);
     for (size_t i = 0; i < pass->statistic_count; i++)
-        buffer_printf(out, "%*s  (S) %*llu %-*s - %s\n", indent, "", number_width, (unsigned long long)counters[i],
-                      name_width, pass->statistics[i].name, pass->statistics[i].help ? pass->statistics[i].help : "");
+        buffer_printf(out, "%*s  (S) %*llu %-*s - %s\n", indent, "", number_width,
+                      (unsigned long long)counters[i], name_width, pass->statistics[i].name,
+                      pass->statistics[i].help ? pass->statistics[i].help : "");
 }
 
 static void print_tree(buffer *out, statistics_record *record, const report_row *row, int indent)
@@ -136,7 +137,8 @@ static void print_analyses(buffer *out, statistics_record *record)
         const report_row *row = record->rows.root.children.items[i];
         if (!row->analysis)
             continue;
-        buffer_printf(out, "%s  (A) %llu %s\n", heading, (unsigned long long)*totals_of(record, row), row->name);
+        buffer_printf(out, "%s  (A) %llu %s\n", heading, (unsigned long long)*totals_of(record, row),
+                      row->name);
         heading = "";
     }
 }

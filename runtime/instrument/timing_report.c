@@ -184,8 +184,9 @@ static void print_json(timing_printer *self, uint32_t function_count)
         buffer_printf(out,
                       "%*s{\"user\": {\"duration\": %.6f, \"percentage\": %.1f}, "
                       "\"wall\": {\"duration\": %.6f, \"percentage\": %.1f}, \"name\": ",
-                      (int)line->depth * 2, "", seconds(line->time.cpu), percentage(line->time.cpu, self->total.cpu),
-                      seconds(line->time.wall), percentage(line->time.wall, self->total.wall));
+                      (int)line->depth * 2, "", seconds(line->time.cpu),
+                      percentage(line->time.cpu, self->total.cpu), seconds(line->time.wall),
+                      percentage(line->time.wall, self->total.wall));
         json_append_string(out, text_of(line->name));
         if (i + 1 == self->lines.count)
             break;

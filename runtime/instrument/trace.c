@@ -6,8 +6,8 @@
 #include "runtime/pipeline/symbols.h"
 #include "support/output.h"
 
-/* Writing a span takes longer than most passes on a small function, so past a thread's first few thousand only
- * those are kept that are long enough to see. */
+/* Writing a span takes longer than most passes on a small function, so past a thread's first few thousand
+ * only those are kept that are long enough to see. */
 enum {
     SPANS_ALWAYS_KEPT = 2000,
     SHORTEST_LATER_SPAN = 10000,
@@ -55,7 +55,8 @@ static void open_span(const trace_record *record, thread_trace *thread, const tr
     buffer *out = &thread->text;
     if (!thread->has_track || thread->worker != span->worker)
         buffer_printf(out,
-                      ",\n{\"ph\":\"M\",\"pid\":1,\"tid\":%u,\"name\":\"thread_name\",\"args\":{\"name\":\"worker %u\"}}",
+                      ",\n{\"ph\":\"M\",\"pid\":1,\"tid\":%u,\"name\":\"thread_name\",\"args\":{\"name\":"
+                      "\"worker %u\"}}",
                       span->worker, span->worker);
     thread->has_track = true;
     thread->worker = span->worker;
@@ -108,22 +109,24 @@ static void end(const plait_hook_call *call)
                                              [PLAIT_EVENT_ANALYSIS] = "analysis"};
     const plait_event *event = call->event;
     thread_trace *thread = call->worker_state;
-    trace_span span = {event->name, categories[event->kind], *(uint64_t *)call->event_state, event_time(event),
-                       event->worker};
+    trace_span span = {event->name, categories[event->kind], *(uint64_t *)call->event_state,
+                       event_time(event), event->worker};
     if (event->kind != PLAIT_EVENT_STAGE && !is_kept(thread, &span))
         return;
     open_span(call->data, thread, &span);
     if (event->anchor) {
         bool is_stage = event->kind == PLAIT_EVENT_STAGE;
         buffer_append_string(&thread->text, is_stage ? "\"file\":" : "\"on\":");
-        json_append_string(&thread->text, is_stage ? text_of(event->anchor->module->file_name) : body_label(event->anchor));
+        json_append_string(&thread->text,
+                           is_stage ? text_of(event->anchor->module->file_name) : body_label(event->anchor));
         if (event->failed || event->changed)
             buffer_append_string(&thread->text, event->failed ? ",\"failed\":true" : ",\"changed\":true");
     }
     close_span(call->data, thread);
 }
 
-static void add_idle(trace_record *record, thread_trace *thread, unsigned worker_number, uint64_t from, uint64_t to)
+static void add_idle(trace_record *record, thread_trace *thread, unsigned worker_number, uint64_t from,
+                     uint64_t to)
 {
     trace_span span = {"idle", "scheduler", from, MAX(from, to), worker_number};
     if (!is_kept(thread, &span))
@@ -164,7 +167,8 @@ static bool finish(void *data, plait_diagnostics *diagnostics)
 {
     trace_record *record = data;
     buffer tail = {0};
-    buffer_printf(&tail, "\n],\"otherData\":{\"short_spans_omitted\":%llu}}\n", (unsigned long long)record->omitted);
+    buffer_printf(&tail, "\n],\"otherData\":{\"short_spans_omitted\":%llu}}\n",
+                  (unsigned long long)record->omitted);
     output_append(&record->sink, tail.bytes, tail.size);
     buffer_free(&tail);
     record->is_committed = true;
@@ -206,8 +210,8 @@ void plait_enable_trace(plait_pass_manager *manager, const char *path)
         .destroy_worker_state = destroy_thread,
         .destroy = destroy,
     };
-    static const char head[] =
-        "{\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"plait\"}}";
+    static const char head[] = "{\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\","
+                               "\"args\":{\"name\":\"plait\"}}";
     trace_record *record = memory_zeroed(1, sizeof *record);
     record->path = memory_copy_text(path, strlen(path));
     record->start = clock_now();

@@ -5,7 +5,7 @@
 typedef struct {
     plait_body *body;
     const pass_plan *plan;
- uint32_t ordinal; /* among all the children */
+    uint32_t ordinal; /* among all the children */
 } child_task;
 
 /* What a run of neighbouring children has to say. Most have nothing, and make none. */
@@ -91,7 +91,7 @@ static int compare_reports(const void *left, const void *right)
 /* Returns whether there were new siblings. */
 static bool join_reports(fan_out *fan)
 {
- bool has_siblings = false;
+    bool has_siblings = false;
     arena *scratch = worker_scratch(fan->parent->self);
     VECTOR(chunk_report *) reports = {0};
     chunk_report *report = atomic_load_explicit(&fan->reports, memory_order_relaxed);
@@ -153,9 +153,9 @@ static plait_pass_result share_out(fan_out *fan)
     anchor_run *parent = fan->parent;
     uint32_t count = fan->tasks.count;
     if (fan->adaptor && is_checked(parent->run->checker, PLAIT_CHECK_ISOLATION))
- run_children_checked(fan);
- else
-    parallel_for(parent->self, &(parallel_range){count, weigh_child, run_children, fan});
+        run_children_checked(fan);
+    else
+        parallel_for(parent->self, &(parallel_range){count, weigh_child, run_children, fan});
     bool has_siblings = join_reports(fan);
     unsigned outcomes = atomic_load_explicit(&fan->outcomes, memory_order_relaxed);
     if (outcomes & SOME_SET_ATTRIBUTES) {
@@ -164,9 +164,9 @@ static plait_pass_result share_out(fan_out *fan)
         parent->unverified = parent->untidy = true;
     }
     if (outcomes & SOME_FAILED)
- return PLAIT_FAILED;
- if (has_siblings)
- return settle_siblings(parent);
+        return PLAIT_FAILED;
+    if (has_siblings)
+        return settle_siblings(parent);
     return outcomes & SOME_CHANGED ? PLAIT_CHANGED : PLAIT_UNCHANGED;
 }
 
@@ -196,7 +196,7 @@ static bool collect_children(fan_out *fan, const plan_adaptor *adaptor)
     const plait_op_description *harmless = NULL;
     const pass_plan *plan = NULL;
     bool valid = true;
- uint32_t ordinal = 0;
+    uint32_t ordinal = 0;
     for (plait_ref op = body_next_op(body, 0); op;) {
         const ir_node *node = node_at(body, op);
         const plait_op_description *description = op_description(body, op);
@@ -210,7 +210,7 @@ static bool collect_children(fan_out *fan, const plan_adaptor *adaptor)
             }
             if (plan->steps.count)
                 fan->tasks.items[fan->tasks.count++] = (child_task){child, plan, ordinal};
- ordinal++;
+            ordinal++;
         } else if (adaptor->names_anchors && is_direct && description != harmless) {
             if (!check_not_named(anchor, adaptor, op))
                 valid = false;
@@ -248,8 +248,12 @@ plait_pass_result run_adaptor(anchor_run *anchor, const plan_adaptor *adaptor, u
     event_frame frame;
     bool is_watched = manager_hooks(anchor->run->manager);
     if (is_watched) {
-        frame.event = (plait_event){PLAIT_EVENT_ADAPTOR,  adaptor->name,            anchor->body,
-                                    .position = position, .count = fan.tasks.count, .inherited = adaptor->only_inherited};
+        frame.event = (plait_event){PLAIT_EVENT_ADAPTOR,
+                                    adaptor->name,
+                                    anchor->body,
+                                    .position = position,
+                                    .count = fan.tasks.count,
+                                    .inherited = adaptor->only_inherited};
         frame.adaptor = adaptor;
         may_run &= event_begin(&frame, anchor->self, anchor->run->manager, &anchor->outlet);
     }

@@ -23,7 +23,10 @@ static void compute(plait_analysis_state *state, const plait_analysis_info *anal
 {
     arena memory = {0};
     cached_analysis *entry = state->entry = ARENA_ARRAY(&memory, cached_analysis, 1);
-    *entry = (cached_analysis){.slot.analysis = analysis, .memory = memory, .holders = 1, .lists_allocations = state->body->module->checker};
+    *entry = (cached_analysis){.slot.analysis = analysis,
+                               .memory = memory,
+                               .holders = 1,
+                               .lists_allocations = state->body->module->checker};
     arena *scratch = worker_scratch(state->self);
     arena_mark mark = arena_save(scratch);
     entry->slot.result = analysis->compute(state);
@@ -43,8 +46,8 @@ static void announce_cache(plait_module *module)
 {
     void (*unset)(plait_body *) = NULL;
     if (!__atomic_load_n(&module->drop_analyses, __ATOMIC_ACQUIRE))
-        __atomic_compare_exchange_n(&module->drop_analyses, &unset, analyses_drop_all, false, __ATOMIC_ACQ_REL,
-                                    __ATOMIC_ACQUIRE);
+        __atomic_compare_exchange_n(&module->drop_analyses, &unset, analyses_drop_all, false,
+                                    __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }
 
 static cached_analysis *compute_and_publish(plait_analysis_state *state, const plait_analysis_info *analysis)
@@ -137,10 +140,10 @@ plait_body *plait_analysis_anchor(const plait_analysis_state *state)
 void *plait_analysis_allocate(plait_analysis_state *state, size_t size)
 {
     cached_analysis *entry = state->entry;
- char *bytes = arena_zeroed(&entry->memory, size);
- if (entry->lists_allocations)
- VECTOR_PUSH(&entry->memory, &entry->allocations, (analysis_allocation){bytes, size});
- return bytes;
+    char *bytes = arena_zeroed(&entry->memory, size);
+    if (entry->lists_allocations)
+        VECTOR_PUSH(&entry->memory, &entry->allocations, (analysis_allocation){bytes, size});
+    return bytes;
 }
 
 worker *analysis_worker(plait_analysis_state *state)

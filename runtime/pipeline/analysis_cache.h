@@ -8,8 +8,8 @@
 typedef struct cached_analysis cached_analysis;
 
 typedef struct {
- const char *bytes;
- size_t size;
+    const char *bytes;
+    size_t size;
 } analysis_allocation;
 
 struct cached_analysis {
@@ -22,8 +22,8 @@ struct cached_analysis {
     _Atomic(uint32_t) holders;
 
     /* Under checks, all that the result is made of, unless it came straight from the arena. */
- VECTOR(analysis_allocation) allocations;
- bool lists_allocations;
+    VECTOR(analysis_allocation) allocations;
+    bool lists_allocations;
 
     /* For the thread that may change the body. */
     bool reads_children;

@@ -1,4 +1,5 @@
-/* Pipelines that a pass starts: on its anchor, on a body inside it, or on many children from its own tasks. */
+/* Pipelines that a pass starts: on its anchor, on a body inside it, or on many children from its own tasks.
+ */
 #include "runtime/pipeline/siblings.h"
 
 static plait_pass_result refuse(plait_pass_state *state, const char *reason)
@@ -17,9 +18,10 @@ static void compute_parent_analyses(const anchor_run *anchor, const pass_plan *p
     }
 }
 
-static plait_pass_result run_on_nested(plait_pass_state *state, const plait_pipeline *pipeline, plait_body *target)
+static plait_pass_result run_on_nested(plait_pass_state *state, const plait_pipeline *pipeline,
+                                       plait_body *target)
 {
- anchor_run *anchor = state->anchor;
+    anchor_run *anchor = state->anchor;
     anchor_run nested = nested_run(anchor, anchor->self, target, anchor->outlet);
     const pass_plan *plan = plan_on(&nested, pipeline);
     if (!plan)
@@ -66,7 +68,8 @@ plait_pass_result plait_run_pipeline(plait_pass_state *state, const plait_pipeli
         return refuse(state, "nests dynamic pipelines too deeply");
     state->pipelines_changed |= atomic_load_explicit(&state->nested_changed, memory_order_relaxed);
     anchor->dynamic_depth++;
-    plait_pass_result result = is_anchor ? run_on_anchor(state, pipeline) : run_on_nested(state, pipeline, target);
+    plait_pass_result result =
+        is_anchor ? run_on_anchor(state, pipeline) : run_on_nested(state, pipeline, target);
     anchor->dynamic_depth--;
     if (result != PLAIT_UNCHANGED) {
         state->pipelines_changed = true;

@@ -2,7 +2,8 @@
 #include "runtime/check/checker.h"
 
 enum {
-    /* Between passes, compacting costs the analyses and the use lists, so only this much garbage is worth it. */
+    /* Between passes, compacting costs the analyses and the use lists, so only this much garbage is worth it.
+     */
     GARBAGE_WORTH_INTERRUPTING = 1 << 14
 };
 
@@ -57,8 +58,9 @@ bool absorb_changes(plait_pass_state *state, bool changed, bool may_preserve)
         return true;
     state->children_changed = false;
     if (analyses_first(anchor->body))
-        analyses_invalidate(anchor->body,
-                            &(preserved_set){state->preserved, may_preserve ? state->preserved_count : 0, children_changed});
+        analyses_invalidate(
+            anchor->body,
+            &(preserved_set){state->preserved, may_preserve ? state->preserved_count : 0, children_changed});
     if (changed) {
         anchor->unverified = anchor->untidy = true;
         anchor->last_changer = state->instance->info;
@@ -101,7 +103,8 @@ static plait_pass_result call_pass(anchor_run *anchor, const pass_instance *pass
     arena *scratch = worker_scratch(anchor->self);
     arena_mark mark = arena_save(scratch);
     pass_checker *checker = anchor->run->checker;
-    plait_pass_result result = UNLIKELY(checker) ? checker_call_pass(checker, &state) : pass->info->run(&state);
+    plait_pass_result result =
+        UNLIKELY(checker) ? checker_call_pass(checker, &state) : pass->info->run(&state);
     arena_restore(scratch, mark);
     if (state.worker_state)
         pass_return_worker_state(&state);
@@ -116,7 +119,7 @@ static plait_pass_result call_pass(anchor_run *anchor, const pass_instance *pass
     if (!edited && !reached_inside)
         return PLAIT_UNCHANGED;
     if (!absorb_changes(&state, edited, true) || !tidy_between_passes(anchor) ||
- (is_checked(checker, PLAIT_CHECK_ANALYSES) && !check_preserved_analyses(&state)))
+        (is_checked(checker, PLAIT_CHECK_ANALYSES) && !check_preserved_analyses(&state)))
         return PLAIT_FAILED;
     return reached_inside ? PLAIT_CHANGED : result;
 }
@@ -139,9 +142,13 @@ static plait_pass_result perform_watched_pass(anchor_run *anchor, const plan_ste
     arena_mark mark = arena_save(scratch);
     uint64_t *statistics = ARENA_ZEROED(scratch, uint64_t, pass->statistic_count);
     event_frame frame;
-    frame.event = (plait_event){PLAIT_EVENT_PASS,     pass->name, anchor->body,
-                                .pass = pass,         .position = position,
-                                .inherited = step->item.inherited, .statistics = statistics};
+    frame.event = (plait_event){PLAIT_EVENT_PASS,
+                                pass->name,
+                                anchor->body,
+                                .pass = pass,
+                                .position = position,
+                                .inherited = step->item.inherited,
+                                .statistics = statistics};
     frame.step = step;
     bool may_run = event_begin(&frame, anchor->self, anchor->run->manager, &anchor->outlet);
     plait_pass_result result = may_run ? perform_pass(anchor, step, statistics) : PLAIT_FAILED;
@@ -215,8 +222,9 @@ plait_pass_result run_list(anchor_run *anchor, const pass_plan *plan, bool finis
     if (!plan || !manager_hooks(anchor->run->manager))
         return finishes || !plan ? run_whole_list(anchor, plan) : run_steps(anchor, plan);
     event_frame frame;
-    frame.event = (plait_event){PLAIT_EVENT_PIPELINE, body_description(anchor->body)->name, anchor->body,
-                                .position = finishes ? anchor->position : 0, .inherited = plan->only_inherited};
+    frame.event =
+        (plait_event){PLAIT_EVENT_PIPELINE, body_description(anchor->body)->name, anchor->body,
+                      .position = finishes ? anchor->position : 0, .inherited = plan->only_inherited};
     event_begin(&frame, anchor->self, anchor->run->manager, &anchor->outlet);
     return event_end_with(&frame, finishes ? run_whole_list(anchor, plan) : run_steps(anchor, plan));
 }

@@ -32,7 +32,7 @@ typedef struct {
     event_outlet outlet;
     sibling_list *siblings; /* NULL where none can be added */
     uint32_t position;      /* among the children that were shared out */
-    uint32_t ordinal; /* among all its parent's children */
+    uint32_t ordinal;       /* among all its parent's children */
     uint32_t sibling_count; /* with any, it can be verified only after the join */
     unsigned dynamic_depth;
 
@@ -58,9 +58,9 @@ struct plait_pass_state {
     const plait_analysis_info **preserved;
     struct guarded_block **guarded_scratch; /* NULL unless isolation is checked */
     uint32_t preserved_count;
-    bool broke_rule; /* it fails whatever it returns */
-    bool pipelines_changed;       /* it has changed something by way of the executor */
-    bool children_changed;        /* some of that was in nested bodies, and the anchor's analyses predate it */
+    bool broke_rule;        /* it fails whatever it returns */
+    bool pipelines_changed; /* it has changed something by way of the executor */
+    bool children_changed;  /* some of that was in nested bodies, and the anchor's analyses predate it */
     _Atomic(bool) nested_changed; /* some body has marks; read after the pass's own joins */
 };
 
@@ -84,7 +84,8 @@ bool absorb_changes(plait_pass_state *state, bool changed, bool may_preserve);
 const pass_plan *plan_on(const anchor_run *anchor, const plait_pipeline *pipeline);
 
 /* The list for a body nested in another list's. */
-static inline anchor_run nested_run(const anchor_run *outer, worker *self, plait_body *body, event_outlet outlet)
+static inline anchor_run nested_run(const anchor_run *outer, worker *self, plait_body *body,
+                                    event_outlet outlet)
 {
     return (anchor_run){outer->run, self, body, outlet, .dynamic_depth = outer->dynamic_depth};
 }
@@ -94,7 +95,8 @@ static inline anchor_run nested_run(const anchor_run *outer, worker *self, plait
 /* Runs the adaptor's lists on the anchor's children, in parallel. `position` is the step's. */
 plait_pass_result run_adaptor(anchor_run *anchor, const plan_adaptor *adaptor, uint32_t position);
 
-/* Verifies and tidies the marked bodies in the anchor, in parallel. `changer` is the pass that marked them. */
+/* Verifies and tidies the marked bodies in the anchor, in parallel. `changer` is the pass that marked them.
+ */
 bool settle_marked_children(anchor_run *anchor, const plait_pass_info *changer);
 
 /* pass_state.c */

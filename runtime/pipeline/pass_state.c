@@ -46,7 +46,7 @@ plait_context *pass_context(plait_pass_state *state)
 void *plait_pass_allocate(plait_pass_state *state, size_t size)
 {
     if (state->guarded_scratch)
- return guarded_allocate(state->guarded_scratch, size);
+        return guarded_allocate(state->guarded_scratch, size);
     return arena_zeroed(pass_scratch(state), size);
 }
 
@@ -80,8 +80,9 @@ static const option_value *option_at(const plait_pass_state *state, size_t optio
 {
     const plait_pass_info *pass = state->instance->info;
     static const option_value none = {.text = "", .list = {NULL, 0}};
-    return option < pass->option_count && pass->options[option].type == type ? &state->instance->options[option]
-                                                                             : &none;
+    return option < pass->option_count && pass->options[option].type == type
+               ? &state->instance->options[option]
+               : &none;
 }
 
 bool plait_option_boolean(const plait_pass_state *state, size_t option)

@@ -26,9 +26,13 @@ plait_run_status pass_manager_run(worker *self, plait_pass_manager *manager, con
                                   plait_module *module, transcript_section *place, plait_diagnostics *out)
 {
     const hook_list *hooks = manager_hooks(manager);
-    pass_run run = {.manager = manager, .verification = manager->verification, .checker = manager->checker, .separated = hooks && hooks->separates_passes};
-    if (run.verification == PLAIT_VERIFY_AT_END && atomic_load_explicit(&manager->needs_valid_ir, memory_order_relaxed))
- run.verification = PLAIT_VERIFY_EACH;
+    pass_run run = {.manager = manager,
+                    .verification = manager->verification,
+                    .checker = manager->checker,
+                    .separated = hooks && hooks->separates_passes};
+    if (run.verification == PLAIT_VERIFY_AT_END &&
+        atomic_load_explicit(&manager->needs_valid_ir, memory_order_relaxed))
+        run.verification = PLAIT_VERIFY_EACH;
     module->checker = run.checker;
     event_outlet outlet = {out, place ? place : pass_manager_reserve_place(manager)};
     anchor_run root = {.run = &run, .self = self, .body = module_root(module), .outlet = outlet};
@@ -38,7 +42,8 @@ plait_run_status pass_manager_run(worker *self, plait_pass_manager *manager, con
         transcript_close(outlet.section);
     pass_run_destroy_worker_states(&run);
     if (manager_is_cancelled(manager)) {
-        diagnose(out, PLAIT_ERROR, &(source_place){.file = text_of(module->file_name)}, "the run was cancelled");
+        diagnose(out, PLAIT_ERROR, &(source_place){.file = text_of(module->file_name)},
+                 "the run was cancelled");
         return PLAIT_RUN_CANCELLED;
     }
     return result == PLAIT_FAILED ? PLAIT_RUN_FAILED : PLAIT_RUN_SUCCEEDED;

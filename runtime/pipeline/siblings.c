@@ -26,8 +26,16 @@ plait_body *body_with_empty_block(plait_module *module)
 static op_state state_of_symbol(const plait_body *body, plait_ref op)
 {
     const ir_node *node = node_at(body, op);
-    return (op_state){node->code, node->flags,         node->type,           node->attributes, node->location,
-                      node->name, node->operand_count, op_operands(body, op), 0, NULL};
+    return (op_state){node->code,
+                      node->flags,
+                      node->type,
+                      node->attributes,
+                      node->location,
+                      node->name,
+                      node->operand_count,
+                      op_operands(body, op),
+                      0,
+                      NULL};
 }
 
 bool body_is_new_sibling(const plait_body *body)
@@ -73,7 +81,8 @@ static plait_sibling add_sibling(plait_pass_state *state, op_state op, const cha
 {
     const char *objection = objection_to(state, &op);
     if (objection) {
-        plait_report(state, PLAIT_ERROR, 0, "pass '%s' adds a sibling %s", state->instance->info->name, objection);
+        plait_report(state, PLAIT_ERROR, 0, "pass '%s' adds a sibling %s", state->instance->info->name,
+                     objection);
         state->broke_rule = true;
         return (plait_sibling){0};
     }

@@ -17,7 +17,8 @@ static const void *compute_symbol_table(plait_analysis_state *state)
     return table;
 }
 
-static const plait_analysis_info symbol_table_analysis = {.name = "symbol-table", .compute = compute_symbol_table};
+static const plait_analysis_info symbol_table_analysis = {.name = "symbol-table",
+                                                          .compute = compute_symbol_table};
 
 static bool is_inside_anchor(const plait_pass_state *state, const plait_body *body)
 {
@@ -31,7 +32,8 @@ plait_ref find_symbol_in(plait_pass_state *state, plait_body *scope, plait_ref s
     plait_ref op = symbol ? hash_map_get(table, symbol) : 0;
     if (op && op_symbol(scope, op).symbol == symbol)
         return op;
-    bool is_stale = state->rewriter.changed || atomic_load_explicit(&state->nested_changed, memory_order_relaxed);
+    bool is_stale =
+        state->rewriter.changed || atomic_load_explicit(&state->nested_changed, memory_order_relaxed);
     if (symbol && is_stale && is_inside_anchor(state, scope))
         FOR_EACH_NODE(candidate, scope)
             if (op_symbol(scope, candidate).symbol == symbol)

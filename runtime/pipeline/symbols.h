@@ -6,7 +6,8 @@
 /* Zero for an op that is not a symbol. */
 static inline symbol_definition op_symbol(const plait_body *body, plait_ref op)
 {
-    return op_has(body, op, PLAIT_TRAIT_SYMBOL) ? body->module->format->symbol(body, op) : (symbol_definition){0};
+    return op_has(body, op, PLAIT_TRAIT_SYMBOL) ? body->module->format->symbol(body, op)
+                                                : (symbol_definition){0};
 }
 
 static inline symbol_definition body_symbol(const plait_body *body)
@@ -18,7 +19,8 @@ static inline symbol_definition body_symbol(const plait_body *body)
 static inline text_span body_label(const plait_body *body)
 {
     text_span name = body_symbol(body).name;
-    return name.length ? name : text_of(body->parent ? body_description(body)->name : "the top of the module");
+    return name.length ? name
+                       : text_of(body->parent ? body_description(body)->name : "the top of the module");
 }
 
 /* The op of `scope` that defines the symbol; none if there is none. The scope may be around the anchor. */

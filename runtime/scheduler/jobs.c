@@ -85,9 +85,9 @@ static void run_stolen(worker *self, const worker *victim, job_share share)
     atomic_fetch_add_explicit(&whole->helpers_time, work, memory_order_relaxed);
     worker_stress_point(self);
     if (atomic_fetch_sub_explicit(&whole->remaining, done, memory_order_acq_rel) == done) {
- worker_stress_point(self);
+        worker_stress_point(self);
         doorbell_ring(&whole->owner->bell);
-}
+    }
 }
 
 typedef struct {
@@ -127,9 +127,9 @@ static void sleep_unless_needed(worker *self, job *awaited)
     worker_stress_point(self);
     atomic_fetch_add(&self->pool->sleeper_count, 1);
     if (!wait_is_over(self, awaited) && !look_around(self, awaited, &looks).victim) {
- worker_stress_point(self);
+        worker_stress_point(self);
         doorbell_wait(&self->bell, rings);
-}
+    }
     atomic_store_explicit(&self->asleep, false, memory_order_relaxed);
     atomic_fetch_sub_explicit(&self->pool->sleeper_count, 1, memory_order_relaxed);
 }
@@ -141,7 +141,7 @@ static sighting find_work(worker *self, job *awaited)
     while (!wait_is_over(self, awaited)) {
         sighting seen = look_around(self, awaited, &looks);
         if (seen.victim)
- worker_stress_point(self);
+            worker_stress_point(self);
         if (seen.victim && deque_claim(&seen.victim->deque, seen.position))
             return seen;
         if (looks >= LOOKS_BEFORE_SLEEP || (self->pool->perturbed && worker_random_below(self, 4) == 0)) {
@@ -164,7 +164,7 @@ static void join(worker *self, job *whole)
 {
     int64_t offset = self->work_clock_offset;
     uint64_t begin = clock_now();
- self->open_joins++;
+    self->open_joins++;
     for (uint64_t idle_since = begin;; idle_since = clock_now()) {
         sighting seen = find_work(self, whole);
         if (whole->observer)
@@ -211,7 +211,7 @@ void job_run(worker *self, const job_request *request)
         join(self, whole);
     }
     if (whole->record)
- recording_join(self);
+        recording_join(self);
     whole->next_spare = self->spare_jobs;
     self->spare_jobs = whole;
 }

@@ -24,7 +24,8 @@ static const char *find_address(const char *makeflags)
 static int open_fifo(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode) ? open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
+    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode) ? open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC)
+                                                                : -1;
 }
 
 /* An inherited pipe is opened afresh, since making it non-blocking would do so for make as well. */
@@ -34,8 +35,8 @@ static int open_inherited(const char *address)
     long reading = strtol(address, &rest, 10);
     long writing = *rest == ',' ? strtol(rest + 1, NULL, 10) : -1;
     struct stat read_end, write_end;
-    if (reading <= STDERR_FILENO || fstat((int)reading, &read_end) != 0 || fstat((int)writing, &write_end) != 0 ||
-        read_end.st_ino != write_end.st_ino)
+    if (reading <= STDERR_FILENO || fstat((int)reading, &read_end) != 0 ||
+        fstat((int)writing, &write_end) != 0 || read_end.st_ino != write_end.st_ino)
         return -1;
     char path[64];
     (void)snprintf(path, sizeof path, "/proc/self/fd/%ld", reading);

@@ -8,7 +8,8 @@ enum {
     GREATEST_GRAIN = 16384,
     /* An item of this many grains must not keep the rest of its share from thieves while it runs. */
     HEAVY_ITEM_GRAINS = 2,
-    /* A recorded range is cut as finely as for this many threads, so that larger machines can be predicted. */
+    /* A recorded range is cut as finely as for this many threads, so that larger machines can be predicted.
+     */
     RECORDED_THREADS = 16
 };
 
@@ -53,7 +54,7 @@ static size_t run_range_share(worker *self, job_share share)
     const range_plan *plan = share.whole->plan;
     recorded_fork *record = share.whole->record;
     if (UNLIKELY(self->pool->perturbed))
- share = perturb_share(self, share, plan->range->count);
+        share = perturb_share(self, share, plan->range->count);
     size_t begin = share.begin;
     size_t end = share.end;
     while (begin < end) {
@@ -68,10 +69,10 @@ static size_t run_range_share(worker *self, job_share share)
                 continue;
         }
         if (record)
- recording_begin_strand(self, record, begin);
+            recording_begin_strand(self, record, begin);
         run_items(self, plan->range, begin, stop);
         if (record)
- recording_end_strand(self, record);
+            recording_end_strand(self, record);
         begin = stop;
     }
     return end - share.begin;
@@ -113,7 +114,8 @@ void parallel_for(worker *self, const parallel_range *range)
     if (range->weight)
         weigh(self, &plan);
     uint64_t total = weight_before(&plan, range->count);
-    unsigned threads = self->strand || pool->perturbed ? MAX(pool->thread_count, RECORDED_THREADS) : pool->thread_count;
+    unsigned threads =
+        self->strand || pool->perturbed ? MAX(pool->thread_count, RECORDED_THREADS) : pool->thread_count;
     uint64_t even_grain = threads > 1 ? total / GRAINS_PER_THREAD / threads : total;
     plan.grain = MAX(MIN(even_grain, GREATEST_GRAIN), pool->policy.least_grain);
     if (total <= plan.grain)

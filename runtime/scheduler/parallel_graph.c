@@ -17,10 +17,10 @@ static job_share run_task(worker *self, job *whole, uint32_t task)
     const task_graph *graph = plan->graph;
     arena_mark mark = arena_save(&self->scratch);
     if (whole->record)
- recording_begin_strand(self, whole->record, task);
+        recording_begin_strand(self, whole->record, task);
     graph->run(self, graph->context, task);
     if (whole->record)
- recording_end_strand(self, whole->record);
+        recording_end_strand(self, whole->record);
 
     uint32_t first = graph->first_dependent[task];
     uint32_t end = graph->first_dependent[task + 1];
@@ -44,7 +44,7 @@ static size_t run_graph_share(worker *self, job_share share)
     size_t done = 0;
     for (; share.begin < share.end; done++) {
         if (UNLIKELY(self->pool->perturbed))
- share = perturb_share(self, share, 0);
+            share = perturb_share(self, share, 0);
         while (share.end - share.begin > 1) {
             size_t middle = share.begin + (share.end - share.begin) / 2;
             job_offer(self, (job_share){share.whole, middle, share.end});
@@ -75,6 +75,7 @@ void parallel_graph(worker *self, const task_graph *graph)
             plan.ready[ready_count++] = task;
     }
     atomic_init(&plan.ready_count, ready_count);
-    job_run(self, &(job_request){run_graph_share, &plan, graph->total_weight, ready_count, graph->count, graph});
+    job_run(self,
+            &(job_request){run_graph_share, &plan, graph->total_weight, ready_count, graph->count, graph});
     arena_restore(&self->scratch, mark);
 }

@@ -1,5 +1,5 @@
-/* Seeded disorder, for finding what depends on the schedule: shares are cut and ordered at random, and workers
- * hesitate where the lock-free protocols are most delicate. */
+/* Seeded disorder, for finding what depends on the schedule: shares are cut and ordered at random, and
+ * workers hesitate where the lock-free protocols are most delicate. */
 #include "runtime/scheduler/worker.h"
 #include "support/hash.h"
 

@@ -214,7 +214,7 @@ arena *worker_scratch(worker *self)
 
 bool worker_is_joining(const worker *self)
 {
- return self->open_joins > 0;
+    return self->open_joins > 0;
 }
 
 task_observer *worker_observer(const worker *self)

@@ -54,7 +54,8 @@ recorded_fork *recording_fork(worker *self, const task_graph *graph)
     *fork = (recorded_fork){.time_before = forker->own_time, .recording = forker->recording};
     if (graph) {
         fork->graph.count = graph->count;
-        fork->graph.first_dependent = arena_copy(memory, graph->first_dependent, (graph->count + 1) * sizeof(uint32_t));
+        fork->graph.first_dependent =
+            arena_copy(memory, graph->first_dependent, (graph->count + 1) * sizeof(uint32_t));
         fork->graph.dependents =
             arena_copy(memory, graph->dependents, graph->first_dependent[graph->count] * sizeof(uint32_t));
     }
@@ -65,7 +66,7 @@ recorded_fork *recording_fork(worker *self, const task_graph *graph)
 
 void recording_join(worker *self)
 {
-        self->strand->resumed_at = clock_now();
+    self->strand->resumed_at = clock_now();
 }
 
 void recording_begin_strand(worker *self, recorded_fork *fork, size_t item)
