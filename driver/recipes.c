@@ -3,7 +3,9 @@
 
 #include "support/memory.h"
 
-#define SIMPLIFY "mem2reg,canonicalize,cse,canonicalize,dce"
+#define CLEAN_UP "canonicalize{cse=true speculate=4}"
+#define PROMOTE "mem2reg," CLEAN_UP
+#define SIMPLIFY PROMOTE ",forward-memory,eliminate-dead-stores,eliminate-dead-elements,adce," CLEAN_UP
 
 const recipe recipes[] = {
     {.flag = "O",

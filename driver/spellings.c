@@ -15,7 +15,7 @@ const spelling spellings[] = {
      .help = "Remove all that no output depends on"},
     {"eliminate-dead-const", "spirv-prune", .help = "Remove unused constants"},
     {"eliminate-dead-functions", "symbol-dce", .help = "Remove functions that are never called"},
-    {"eliminate-dead-inserts", "canonicalize", .help = "Remove inserts that nothing extracts"},
+    {"eliminate-dead-inserts", "eliminate-dead-elements", .help = "Remove inserts that nothing extracts"},
     {"eliminate-dead-variables", "symbol-dce", .help = "Remove unused global variables"},
     {"eliminate-local-single-block", "mem2reg,forward-memory",
      .help = "Forward stores to loads within a block"},
@@ -45,7 +45,7 @@ const spelling spellings[] = {
      .help = "Remove reflection and all non-semantic instructions"},
     {"strip-reflect", "spirv-strip-non-semantic", .help = "The same"},
     {"unify-const", "spirv-unify-constants", .help = "Remove duplicate constants"},
-    {"vector-dce", "canonicalize", .help = "Remove work on lanes that nothing reads"},
+    {"vector-dce", "eliminate-dead-elements", .help = "Remove work on lanes that nothing reads"},
     {"wrap-opkill", "inline", .help = "Let functions that hold OpKill be inlined"},
 };
 

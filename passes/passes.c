@@ -6,6 +6,7 @@ const plait_pass_info *const neutral_passes[] = {
     &canonicalize_pass,
     &cse_pass,
     &dce_pass,
+    &dead_elements_pass,
     &dead_stores_pass,
     &forward_memory_pass,
     &inline_pass,

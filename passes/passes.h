@@ -7,6 +7,7 @@ extern const plait_pass_info adce_pass;
 extern const plait_pass_info canonicalize_pass;
 extern const plait_pass_info cse_pass;
 extern const plait_pass_info dce_pass;
+extern const plait_pass_info dead_elements_pass;
 extern const plait_pass_info dead_stores_pass;
 extern const plait_pass_info forward_memory_pass;
 extern const plait_pass_info inline_pass;
