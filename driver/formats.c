@@ -38,6 +38,17 @@ void give_input_to_module(plait_module *module, input_file input)
     module->input = arena_copy(heap_arena(&module->heap), &input, sizeof input);
 }
 
+void keep_or_close_input(plait_module *module, input_file input)
+{
+    if (module && !module->input) {
+        give_input_to_module(module, input);
+        return;
+    }
+    if (module)
+        spirv_module_of(module)->assembly = NULL;
+    input_close(&input);
+}
+
 void apply_spirv_options(plait_module *module, const plait_read_options *options)
 {
     spirv_module *spirv = spirv_module_of(module);
@@ -49,12 +60,13 @@ void apply_spirv_options(plait_module *module, const plait_read_options *options
 }
 
 static read_outcome read_spirv_binary(worker *self, const read_request *request, const input_source *source,
-                                      plait_diagnostics *out)
+                                      const spirv_assembly *assembly, plait_diagnostics *out)
 {
     spirv_input input = {.bytes = source->text.bytes,
                          .size = source->text.length,
                          .file_name = source->file_name,
-                         .may_copy = request->copy_to};
+                         .may_copy = request->copy_to,
+                         .assembly = assembly};
     read_outcome outcome = {0};
     outcome.was_copied =
         spirv_read(self, &input, &outcome.module, out) == SPIRV_READ_UNKNOWN && input.may_copy;
@@ -76,7 +88,8 @@ static read_outcome read_spirv_assembly(worker *self, const read_request *reques
         return (read_outcome){0};
     input_file binary = {.contents = {(const char *)words.items, words.count * sizeof(uint32_t)}};
     read_outcome outcome = read_spirv_binary(
-        self, request, &(input_source){.file_name = source->file_name, .text = binary.contents}, out);
+        self, request, &(input_source){.file_name = source->file_name, .text = binary.contents}, &assembly,
+        out);
     if (outcome.module)
         give_input_to_module(outcome.module, binary);
     else
@@ -88,7 +101,7 @@ read_outcome read_module(worker *self, const read_request *request, const input_
                          plait_diagnostics *out)
 {
     if (request->form == FORM_SPIRV_BINARY)
-        return read_spirv_binary(self, request, source, out);
+        return read_spirv_binary(self, request, source, NULL, out);
     if (request->form == FORM_SPIRV_ASSEMBLY)
         return read_spirv_assembly(self, request, source, out);
     mlir_read_options options = {request->context->dialects->mlir,

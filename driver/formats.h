@@ -41,6 +41,10 @@ void apply_spirv_options(plait_module *module, const plait_read_options *options
 /* Has plait_module_destroy close the input. */
 void give_input_to_module(plait_module *module, input_file input);
 
+/* The same for the input that read_module was given, which is closed now if the module is NULL or was
+ * assembled. */
+void keep_or_close_input(plait_module *module, input_file input);
+
 bool write_module(worker *self, plait_module *module, const plait_write_options *options, output_sink *sink,
                   plait_diagnostics *out);
 

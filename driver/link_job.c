@@ -33,10 +33,7 @@ static plait_module *read_input(worker *self, const driver_job *work, link_input
     if (request.form == FORM_MLIR)
         request.form = FORM_SPIRV_BINARY; /* whose reader says what is wrong with it */
     plait_module *module = read_module(self, &request, &source, &input->diagnostics).module;
-    if (module && !module->input)
-        give_input_to_module(module, file);
-    else
-        input_close(&file);
+    keep_or_close_input(module, file);
     return module;
 }
 

@@ -16,10 +16,7 @@ static plait_module *read_input(plait_context *context, input_file input, const 
     worker *self = scheduler_enter(context->pool);
     plait_module *module = read_module(self, &request, &source, out).module;
     scheduler_leave(self);
-    if (module && !module->input)
-        give_input_to_module(module, input);
-    else
-        input_close(&input);
+    keep_or_close_input(module, input);
     return module;
 }
 

@@ -4,6 +4,7 @@
 
 #include "spirv/text/header.h"
 #include "spirv/text/instruction_printer.h"
+#include "spirv/write/contents.h"
 
 enum {
     PIECE_WORDS = 8192,
@@ -68,14 +69,6 @@ static void write_pieces(worker *self, void *context, size_t begin, size_t end)
     disassembler *state = context;
     for (size_t i = begin; i < end; i++)
         output_write_at(state->sink, state->offsets[i], state->texts[i].bytes, state->texts[i].size);
-}
-
-static void run_range(worker *self, const parallel_range *range)
-{
-    if (self)
-        parallel_for(self, range);
-    else
-        range->run(NULL, range->context, 0, range->count);
 }
 
 static void print_wave(worker *self, disassembler *state, size_t count)
