@@ -17,13 +17,6 @@ bool range_has(live_range range, uint32_t point)
     return low < range.count && range.intervals[low].begin <= point;
 }
 
-static plait_ref skip_markers(const plait_body *body, plait_ref op)
-{
-    while (op && op_has(body, op, PLAIT_TRAIT_DEBUG))
-        op = node_at(body, op)->next;
-    return op;
-}
-
 live_start value_start(const liveness *live, const plait_body *body, plait_ref value)
 {
     plait_ref definition = value_definition(body, value);
@@ -32,10 +25,9 @@ live_start value_start(const liveness *live, const plait_body *body, plait_ref v
         return (live_start){segment, live->segments[segment].begin};
     }
     uint32_t point = live->points[definition];
-    plait_ref next = op_first_region(body, definition) ? skip_markers(body, node_at(body, definition)->next) : 0;
-    if (next && next < live->node_limit)
-        return (live_start){live->segment_at[live->points[next]], live->points[next]};
-    return (live_start){live->segment_at[point], point + 1};
+    uint32_t segment = live->segment_at[point];
+    uint32_t next = op_first_region(body, definition) ? live->segments[segment].next : 0;
+    return next ? (live_start){next, live->segments[next].begin} : (live_start){segment, point + 1};
 }
 
 uint32_t use_point(const plait_body *body, const uint32_t *points, plait_ref user, uint32_t index)
@@ -111,7 +103,8 @@ static uint32_t list_intervals(const range_finder *self, live_start start, live_
     return count;
 }
 
-live_range find_range(range_finder *self, live_start start, const uint32_t *uses, uint32_t count, arena *memory)
+live_range find_range(range_finder *self, live_start start, const uint32_t *uses, uint32_t count,
+                      arena *memory)
 {
     const liveness *live = self->live;
     self->stamp++;
@@ -158,6 +151,7 @@ static dominance in_structured_order(const plait_body *body, const dominance *tr
 static void number_points(liveness *live, const plait_body *body, const dominance *tree, arena *scratch)
 {
     dominance ordered = in_structured_order(body, tree, scratch);
+    uint32_t *last_segments = ARENA_ARRAY(scratch, uint32_t, body_block_limit(body));
     plait_block open_block = 0;
     for (plait_ref op = 0; (op = dominance_next_op(&ordered, body, op));) {
         if (op_has(body, op, PLAIT_TRAIT_DEBUG))
@@ -165,7 +159,11 @@ static void number_points(liveness *live, const plait_body *body, const dominanc
         plait_block block = node_at(body, op)->parent;
         uint32_t point = live->points[op] = live->point_count++;
         if (block != open_block) {
-            live->first_segment[block] = MIN(live->first_segment[block], live->segment_count);
+            if (live->first_segment[block] == NO_POINT)
+                live->first_segment[block] = live->segment_count;
+            else
+                live->segments[last_segments[block]].next = live->segment_count;
+            last_segments[block] = live->segment_count;
             live->segments[live->segment_count++] = (live_segment){.block = block, .begin = point};
         }
         live->segments[live->segment_count - 1].end = point + 1;
@@ -196,16 +194,19 @@ static void add_arcs_into_regions(arc_list *arcs, uint32_t from, plait_ref op)
         add_arc(arcs, from, arcs->live->first_segment[region_at(arcs->body, region)->first_block]);
 }
 
-static void add_arc_past(arc_list *arcs, uint32_t from, plait_ref op)
+/* Returns whether anything follows the op in its block. */
+static bool add_arc_past(arc_list *arcs, uint32_t from, plait_ref op)
 {
-    plait_ref next = skip_markers(arcs->body, node_at(arcs->body, op)->next);
+    uint32_t next = arcs->live->segments[arcs->live->segment_at[arcs->live->points[op]]].next;
     if (next)
-        add_arc(arcs, from, arcs->live->segment_at[arcs->live->points[next]]);
+        add_arc(arcs, from, next);
+    return next != 0;
 }
 
 static bool runs_regions_once(plait_meaning meaning)
 {
-    return meaning == PLAIT_MEANING_IF || meaning == PLAIT_MEANING_SCOPE || meaning == PLAIT_MEANING_REGION_SWITCH;
+    return meaning == PLAIT_MEANING_IF || meaning == PLAIT_MEANING_SCOPE ||
+           meaning == PLAIT_MEANING_REGION_SWITCH;
 }
 
 static void add_arcs_from(arc_list *arcs, uint32_t segment)
@@ -214,8 +215,7 @@ static void add_arcs_from(arc_list *arcs, uint32_t segment)
     plait_ref last = arcs->live->ops[arcs->live->segments[segment].end - 1];
     plait_block block = node_block(body, last);
     add_arcs_into_regions(arcs, segment, last);
-    add_arc_past(arcs, segment, last);
-    if (skip_markers(body, node_at(body, last)->next))
+    if (add_arc_past(arcs, segment, last))
         return;
     uint32_t cursor = 0;
     bool branches = false;
@@ -234,7 +234,8 @@ static void link_segments(liveness *live, const plait_body *body, arena *memory,
     arc_list arcs = {live, body, .scratch = scratch};
     for (uint32_t segment = 0; segment < live->segment_count; segment++)
         add_arcs_from(&arcs, segment);
-    index_lists lists = index_lists_group(arcs.to.items, arcs.from.items, arcs.to.count, live->segment_count, memory);
+    index_lists lists =
+        index_lists_group(arcs.to.items, arcs.from.items, arcs.to.count, live->segment_count, memory);
     live->predecessors = lists.items;
     for (uint32_t segment = 0; segment <= live->segment_count; segment++)
         live->segments[segment].first_predecessor = lists.first[segment];
@@ -257,8 +258,8 @@ static void find_ranges(liveness *live, const plait_body *body, arena *memory, a
     for (plait_ref value = 1; value < live->node_limit; value++) {
         uint32_t use_count = uses.first[value + 1] - uses.first[value];
         if (use_count && !op_has(body, value, PLAIT_TRAIT_DEBUG))
-            live->ranges[value] = find_range(&finder, value_start(live, body, value), uses.items + uses.first[value],
-                                             use_count, memory);
+            live->ranges[value] = find_range(&finder, value_start(live, body, value),
+                                             uses.items + uses.first[value], use_count, memory);
     }
 }
 
@@ -292,7 +293,8 @@ static const void *compute(plait_analysis_state *state)
 {
     const dominance *tree = plait_analysis_require(state, &dominance_analysis);
     liveness *live = plait_analysis_allocate(state, sizeof *live);
-    *live = liveness_compute(plait_analysis_anchor(state), tree, analysis_memory(state), analysis_scratch(state));
+    *live =
+        liveness_compute(plait_analysis_anchor(state), tree, analysis_memory(state), analysis_scratch(state));
     return live;
 }
 

@@ -1,9 +1,9 @@
 /* Where each value of a body is live.
  *
  * A point is the moment before a reachable op. Points are numbered so that a block follows its dominators and
- * an op's regions follow the op. A value is live at a point if a path from there reaches a use of it and not its
- * definition. A block argument's operands are used by the terminators that pass them; debug markers use nothing
- * and have no points. The regions of an op that is not known to run them at most once may repeat. */
+ * an op's regions follow the op. A value is live at a point if a path from there reaches a use of it and not
+ * its definition. A block argument's operands are used by the terminators that pass them; debug markers use
+ * nothing and have no points. The regions of an op that is not known to run them at most once may repeat. */
 #pragma once
 
 #include "analysis/dominance.h"
@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     plait_block block;
     uint32_t begin, end;
+    uint32_t next;              /* in the same block; 0 for none */
     uint32_t first_predecessor; /* its list ends where the next segment's begins */
 } live_segment;
 
@@ -63,7 +64,8 @@ bool range_has(live_range range, uint32_t point);
 /* For a value whose definition has a point, or is an argument of a block that has one. */
 live_start value_start(const liveness *live, const plait_body *body, plait_ref value);
 
-/* The point at which an op or block argument uses an operand; NO_POINT if it has none. `points` goes by op. */
+/* The point at which an op or block argument uses an operand; NO_POINT if it has none. `points` goes by op.
+ */
 uint32_t use_point(const plait_body *body, const uint32_t *points, plait_ref user, uint32_t index);
 
 /* Finds ranges, for real values or for supposed ones. */
@@ -80,4 +82,5 @@ typedef struct {
 range_finder range_finder_create(const liveness *live, arena *scratch);
 
 /* The range of a value with this start and uses at these points, in `memory`. */
-live_range find_range(range_finder *finder, live_start start, const uint32_t *uses, uint32_t count, arena *memory);
+live_range find_range(range_finder *finder, live_start start, const uint32_t *uses, uint32_t count,
+                      arena *memory);

@@ -45,7 +45,8 @@ static void push_frame(plait_rematerializer *self, plait_register reg)
 }
 
 /* Lists what is to be copied, each after its dependencies. False if any of it may not be. */
-static bool list_copies(plait_rematerializer *self, plait_register root, plait_ref before, const plait_reuse_map *reuse)
+static bool list_copies(plait_rematerializer *self, plait_register root, plait_ref before,
+                        const plait_reuse_map *reuse)
 {
     self->stamp++;
     self->pending.count = self->listed.count = 0;
@@ -72,8 +73,8 @@ static bool list_copies(plait_rematerializer *self, plait_register root, plait_r
     return true;
 }
 
-plait_register plait_rematerialize_to_position(plait_rematerializer *self, plait_register root, plait_ref before,
-                                               plait_reuse_map *reuse)
+plait_register plait_rematerialize_to_position(plait_rematerializer *self, plait_register root,
+                                               plait_ref before, plait_reuse_map *reuse)
 {
     plait_reuse_map own = {0};
     reuse = reuse ? reuse : &own;
@@ -89,8 +90,8 @@ plait_register plait_rematerialize_to_position(plait_rematerializer *self, plait
     return copy;
 }
 
-plait_register plait_rematerialize_to_block(plait_rematerializer *self, plait_register root, plait_block block,
-                                            plait_reuse_map *reuse)
+plait_register plait_rematerialize_to_block(plait_rematerializer *self, plait_register root,
+                                            plait_block block, plait_reuse_map *reuse)
 {
     plait_body *body = self->body;
     if (!plait_register_op(self, root) || block >= body_block_limit(body) || !block_terminator(body, block))
@@ -98,7 +99,8 @@ plait_register plait_rematerialize_to_block(plait_rematerializer *self, plait_re
     plait_ref before = block_terminator(body, block);
     FOR_EACH_USE(use, body, plait_register_op(self, root)) {
         plait_ref op = using_op(body, use_user(body, use), use_index(body, use));
-        if (node_block(body, op) == block && !op_has(body, op, PLAIT_TRAIT_DEBUG) && op_precedes(self, op, before))
+        if (node_block(body, op) == block && !op_has(body, op, PLAIT_TRAIT_DEBUG) &&
+            op_precedes(self, op, before))
             before = op;
     }
     plait_register copy = plait_rematerialize_to_position(self, root, before, reuse);
@@ -111,11 +113,11 @@ static int compare_uses(const void *a, const void *b)
     return (*(const ir_use *)a > *(const ir_use *)b) - (*(const ir_use *)a < *(const ir_use *)b);
 }
 
-/* Some ops take only values that are defined in particular regions. */
-static bool accepts_stand_in(const plait_body *body, plait_ref user, plait_ref value, plait_ref stand_in)
+bool accepts_stand_in(const plait_body *body, plait_ref user, plait_ref value, plait_ref stand_in)
 {
     return !op_has(body, user, PLAIT_TRAIT_OPAQUE | PLAIT_TRAIT_UNIQUE) ||
-           block_at(body, node_block(body, value))->region == block_at(body, node_block(body, stand_in))->region;
+           block_at(body, node_block(body, value))->region ==
+               block_at(body, node_block(body, stand_in))->region;
 }
 
 /* Either of `user` and `block` may be none, for any. */
@@ -146,7 +148,8 @@ static uint32_t transfer(plait_rematerializer *self, plait_register from, plait_
     return count;
 }
 
-uint32_t plait_transfer_user(plait_rematerializer *self, plait_register from, plait_register to, plait_ref user)
+uint32_t plait_transfer_user(plait_rematerializer *self, plait_register from, plait_register to,
+                             plait_ref user)
 {
     return user ? transfer(self, from, to, user, 0) : 0;
 }

@@ -6,8 +6,8 @@
 #include "support/hash_map.h"
 #include "support/vector.h"
 
-/* Where an op stands. Ops that the body began with have rising positions; a copy shares that of the op that it
- * was put before. */
+/* Where an op stands. Ops that the body began with have rising positions; a copy shares that of the op that
+ * it was put before. */
 typedef struct {
     uint32_t position;       /* 0 if it is unreachable */
     uint32_t memory_version; /* equal versions, one dominating the other, have no write between them */
@@ -32,7 +32,7 @@ struct plait_rematerializer {
     arena *memory;
     arena own_memory;
     dominance tree;
-    plait_region *scopes; /* by block: the innermost region of an op that values may not be brought into */
+    plait_region *scopes;    /* by block: the innermost region of an op that values may not be brought into */
     VECTOR(op_place) places; /* by node */
     VECTOR(register_info) registers;
     VECTOR(plait_rematerializer_listener *) listeners; /* NULL where one was removed during an event */
@@ -42,7 +42,8 @@ struct plait_rematerializer {
 };
 
 /* As plait_rematerializer_create, in the caller's memory, and needing no destruction. */
-void rematerializer_init(plait_rematerializer *self, plait_rewriter *rewriter, const dominance *tree, arena *memory);
+void rematerializer_init(plait_rematerializer *self, plait_rewriter *rewriter, const dominance *tree,
+                         arena *memory);
 
 /* Whether an op could be a register's, if it is used. */
 bool op_can_be_copied(const plait_body *body, plait_ref op);
@@ -59,10 +60,15 @@ bool is_available_at(const plait_rematerializer *self, plait_ref value, plait_re
 /* Whether a copy of the register before the op would have the register's value. */
 bool can_copy_to(const plait_rematerializer *self, plait_register reg, plait_ref op);
 
+/* Some ops take only values that are defined in particular regions. `stand_in` is a node at the copy's place.
+ */
+bool accepts_stand_in(const plait_body *body, plait_ref user, plait_ref value, plait_ref stand_in);
+
 /* The steps that all changes are made of. Each tells the listeners, and does nothing more. */
 
 void move_use(plait_rematerializer *self, plait_ref user, uint32_t index, plait_ref value);
-plait_register create_copy(plait_rematerializer *self, plait_register reg, plait_ref before, const hash_map *stand_ins);
+plait_register create_copy(plait_rematerializer *self, plait_register reg, plait_ref before,
+                           const hash_map *stand_ins);
 void delete_op(plait_rematerializer *self, plait_ref op);
 
 /* `saved` is the op's node as it was just before it was deleted; all done since must have been undone. */
