@@ -17,8 +17,14 @@ static bool verify_root(const plait_body *root, plait_diagnostics *out)
     return true;
 }
 
-static bool verify_parameters(const plait_body *body, const entity *signature, plait_diagnostics *out)
+static const entity *signature_of(const plait_body *function)
 {
+    return entity_at(function->module, op_operand(function->parent, function->anchor, 2));
+}
+
+bool spirv_verify_parameters(const plait_body *body, plait_diagnostics *out)
+{
+    const entity *signature = signature_of(body);
     uint32_t index = 0;
     FOR_EACH_ARGUMENT(parameter, body, region_at(body, body->first_region)->first_block) {
         if (index < signature->extent && value_type(body, parameter) != signature->children[index])
@@ -58,13 +64,13 @@ static bool verify_return(const plait_body *body, plait_ref op, const entity *si
     return op_error(out, body, op, "does not return what its function's type says");
 }
 
-static bool verify_op(const plait_body *body, plait_ref op, const entity *signature, plait_diagnostics *out)
+bool spirv_verify_op(const plait_body *body, plait_ref op, plait_diagnostics *out)
 {
     switch (op_description(body, op)->meaning) {
     case PLAIT_MEANING_CALL:
         return verify_call(body, op, out);
     case PLAIT_MEANING_RETURN:
-        return verify_return(body, op, signature, out);
+        return verify_return(body, op, signature_of(body), out);
     case PLAIT_MEANING_LOCAL:
         return type_pointee(body->module, value_type(body, op)) ||
                op_error(out, body, op, "must give a typed pointer");
@@ -83,11 +89,10 @@ bool spirv_verify(const plait_body *body, arena *scratch, plait_diagnostics *out
 {
     if (body == module_root(body->module))
         return verify_root(body, out);
-    const entity *signature = entity_at(body->module, op_operand(body->parent, body->anchor, 2));
-    if (!verify_parameters(body, signature, out) || !verify_body(body, scratch, out))
+    if (!spirv_verify_parameters(body, out) || !verify_body(body, scratch, out))
         return false;
     for (plait_ref node = 1; node < body_node_limit(body); node++)
-        if (!verify_op(body, node, signature, out))
+        if (spirv_has_own_rules(op_description(body, node)) && !spirv_verify_op(body, node, out))
             return false;
     return true;
 }

@@ -8,6 +8,17 @@
 /* format_verify.c */
 bool spirv_verify(const plait_body *body, arena *scratch, plait_diagnostics *out);
 
+/* Its parts. The last takes an op whose operands have been checked, and has work only where the second says.
+ */
+bool spirv_verify_parameters(const plait_body *body, plait_diagnostics *out);
+
+static inline bool spirv_has_own_rules(const plait_op_description *description)
+{
+    return description->meaning == PLAIT_MEANING_LOCAL || description->meaning >= PLAIT_MEANING_CALL;
+}
+
+bool spirv_verify_op(const plait_body *body, plait_ref op, plait_diagnostics *out);
+
 /* format_constants.c */
 plait_ref spirv_scalar_constant(plait_module *module, plait_ref type, uint64_t bits);
 plait_ref spirv_composite_constant(plait_module *module, plait_ref type, const plait_ref *elements,

@@ -50,6 +50,13 @@ void *memory_bulk(size_t size)
     if (size < HUGE_PAGE)
         return memory_allocate(size);
     void *memory = memory_aligned(HUGE_PAGE, size);
-    (void)madvise(memory, size & ~((size_t)HUGE_PAGE - 1), MADV_HUGEPAGE);
+    memory_expect_dense_use(memory, size);
     return memory;
+}
+
+void memory_expect_dense_use(void *memory, size_t size)
+{
+    size_t skipped = align_up((uintptr_t)memory, HUGE_PAGE) - (uintptr_t)memory;
+    if (size >= skipped + HUGE_PAGE)
+        (void)madvise((char *)memory + skipped, (size - skipped) & ~((size_t)HUGE_PAGE - 1), MADV_HUGEPAGE);
 }

@@ -1,14 +1,18 @@
 /* Chains the names and decorations of each id together, and gathers them for the id's definition.
  *
- * Threads add to a chain with one exchange, in any order. Gathering sorts it by place in the input. */
+ * Threads add to a chain with a compare-and-swap, in any order. Gathering sorts it by place in the input. */
 #include "spirv/read/reader.h"
 
 #include "spirv/grammar/operands.h"
 
 enum {
     /* Groups multiply: each of their decorations is copied to each of their targets. */
-    MOST_EXPANDED_WORDS = 1 << 26
+    MOST_EXPANDED_WORDS = 1 << 26,
+    REPEAT_WINDOW = 256 /* how many decorations back a repeat is looked for */
 };
+
+/* Set in a reference to an annotation that is not the last of its chain. */
+#define HAS_LINK UINT32_C(0x80000000)
 
 static const uint32_t *annotation_at(const reader *self, uint32_t offset)
 {
@@ -21,9 +25,15 @@ static uint32_t next_annotation(const reader *self, uint32_t offset)
     return offset < self->word_count ? self->links[offset / 3] : annotation_at(self, offset)[-1];
 }
 
+/* Returns the link to store for it. */
 static uint32_t push_annotation(reader *self, uint32_t id, uint32_t offset)
 {
-    return atomic_exchange_explicit(&self->ids[id].annotations, offset, memory_order_relaxed);
+    _Atomic uint32_t *head = &self->ids[id].annotations;
+    uint32_t next = 0;
+    while (!atomic_compare_exchange_weak_explicit(head, &next, next ? offset | HAS_LINK : offset,
+                                                  memory_order_relaxed, memory_order_relaxed))
+        continue;
+    return next;
 }
 
 /* A link of 0 is left unwritten, so that most of the table's pages are never touched. */
@@ -136,9 +146,12 @@ static u32_vector chain_of(const reader *self, uint32_t id, arena *scratch)
     u32_vector chain = {0};
     bool is_sorted = true;
     uint32_t offset = atomic_load_explicit(&self->ids[id].annotations, memory_order_relaxed);
-    for (; offset; offset = next_annotation(self, offset)) {
+    while (offset) {
+        uint32_t next = offset & HAS_LINK ? next_annotation(self, offset & ~HAS_LINK) : 0;
+        offset &= ~HAS_LINK;
         is_sorted &= !chain.count || VECTOR_LAST(&chain) > offset;
         VECTOR_PUSH(scratch, &chain, offset);
+        offset = next;
     }
     if (!is_sorted)
         qsort(chain.items, chain.count, sizeof *chain.items, compare_offsets);
@@ -204,10 +217,23 @@ static uint32_t scattered_names(reader *self, const u32_vector *chain, arena *sc
     return spirv_names_key(self->module, (word_span){words.items, words.count});
 }
 
+/* Groups may give an id one decoration several times, which it could not be given directly. */
+static bool repeats_earlier(const reader *self, const u32_vector *chain, uint32_t index)
+{
+    const uint32_t *later = annotation_at(self, chain->items[index]);
+    for (uint32_t i = index + 1; i < MIN(chain->count, index + REPEAT_WINDOW); i++) {
+        const uint32_t *earlier = annotation_at(self, chain->items[i]);
+        if (*earlier == *later && memcmp(earlier, later, instruction_length(later) * sizeof *later) == 0)
+            return true;
+    }
+    return false;
+}
+
 annotation_list gather_annotations(reader *self, uint32_t id, arena *scratch)
 {
     annotation_list list = {0};
-    u32_vector chain = chain_of(self, id, scratch);
+    uint32_t first = atomic_load_explicit(&self->ids[id].annotations, memory_order_relaxed);
+    u32_vector chain = first & HAS_LINK ? chain_of(self, id, scratch) : (u32_vector){&first, 1, 1};
     uint32_t names_end = 0;
     bool is_one_run = true;
     for (uint32_t i = chain.count; i--;) {
@@ -219,7 +245,7 @@ annotation_list gather_annotations(reader *self, uint32_t id, arena *scratch)
             names_end = offset + instruction_length(instruction);
         } else if (instruction_opcode(instruction) == SpvOpTypeForwardPointer) {
             list.is_forward_pointer = true;
-        } else {
+        } else if (offset < self->word_count || !repeats_earlier(self, &chain, i)) {
             gather_decoration(&list, instruction, scratch);
         }
     }

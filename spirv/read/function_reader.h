@@ -10,8 +10,19 @@ typedef struct {
     uint32_t offset;
 } pending_phi;
 
+enum {
+    REMEMBERED_DECORATIONS = 16
+};
+
+/* Spares the intern table the short decorations that a front end puts on op after op. */
+typedef struct {
+    uint32_t head, kind, parameter;
+    plait_ref decorations;
+} remembered_decoration;
+
 typedef struct {
     reader *shared;
+    remembered_decoration *remembered;
     plait_module *module;
     plait_body *body;
     arena *scratch;
@@ -77,3 +88,6 @@ bool read_branch(function_reader *self, const uint32_t *instruction, const spirv
 
 /* After the last block: lists each block's incoming edges, and gives its arguments the values of the phis. */
 bool connect_blocks(function_reader *self);
+
+/* False if the function may be invalid (plain_validity.c). What goes to `out` need not be the first fault. */
+bool is_plainly_valid(const plait_body *body, arena *scratch, plait_diagnostics *out);

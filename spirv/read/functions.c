@@ -2,6 +2,7 @@
 #include "spirv/read/function_reader.h"
 
 #include "ir/storage.h"
+#include "spirv/hooks.h"
 
 /* Numbering. */
 
@@ -95,8 +96,30 @@ static plait_ref location_of(const function_reader *self, const uint32_t *instru
     return self->location ? self->location : ref_make(REF_IMMEDIATE, offset_of(self->shared, instruction));
 }
 
-static bool read_result(function_reader *self, const uint32_t *instruction, const spirv_instruction *grammar,
-                        ir_node *node)
+static bool read_node_annotations(function_reader *self, const uint32_t *instruction, uint32_t id,
+                                  ir_node *node)
+{
+    const uint32_t *only = only_annotation(self->shared, id);
+    if (only && instruction_opcode(only) == SpvOpName) {
+        node->name = offset_of(self->shared, only);
+        return true;
+    }
+    if (!only || instruction_opcode(only) != SpvOpDecorate || instruction_length(only) > 4)
+        return read_annotations(self, instruction, id, &node->name, &node->attributes);
+    remembered_decoration wanted = {only[0], only[2], only[instruction_length(only) - 1], 0};
+    remembered_decoration *known =
+        &self->remembered[(wanted.kind + 3 * wanted.parameter) % REMEMBERED_DECORATIONS];
+    if (known->head != wanted.head || known->kind != wanted.kind || known->parameter != wanted.parameter) {
+        if (!read_annotations(self, instruction, id, &node->name, &wanted.decorations))
+            return false;
+        *known = wanted;
+    }
+    node->attributes = known->decorations;
+    return true;
+}
+
+static inline bool read_result(function_reader *self, const uint32_t *instruction,
+                               const spirv_instruction *grammar, ir_node *node)
 {
     if (LIKELY(grammar->flags & SPIRV_HAS_TYPE)) {
         node->type = id_value(self->shared, instruction[1]);
@@ -108,7 +131,7 @@ static bool read_result(function_reader *self, const uint32_t *instruction, cons
     uint32_t id = instruction[spirv_result_words(grammar)];
     if (!is_annotated(self->shared, id))
         return true;
-    if (!read_annotations(self, instruction, id, &node->name, &node->attributes))
+    if (!read_node_annotations(self, instruction, id, node))
         return false;
     node->flags = spirv_decoration_flags(self->module, node->attributes);
     return true;
@@ -226,8 +249,11 @@ static bool verify_function(function_reader *self)
 {
     reader *shared = self->shared;
     plait_diagnostics unreported = {0};
-    bool is_valid =
-        spirv_format.verify(self->body, self->scratch, shared->is_serial ? shared->out : &unreported);
+    bool is_valid = is_plainly_valid(self->body, self->scratch, &unreported);
+    assert(!is_valid || spirv_verify(self->body, self->scratch, &unreported));
+    if (LIKELY(is_valid))
+        return true;
+    is_valid = spirv_verify(self->body, self->scratch, shared->is_serial ? shared->out : &unreported);
     diagnostics_clear(&unreported);
     if (!is_valid)
         atomic_store_explicit(&shared->status, SPIRV_READ_INVALID, memory_order_relaxed);
@@ -261,8 +287,13 @@ static void read_function_range(worker *thread, void *context, size_t begin, siz
     reader *shared = context;
     arena *scratch = worker_scratch(thread);
     arena_mark mark = arena_save(scratch);
+    remembered_decoration remembered[REMEMBERED_DECORATIONS] = {{0}};
     for (size_t i = begin; i < end && reader_is_well(shared); i++) {
-        function_reader self = {.shared = shared, .module = shared->module, .scratch = scratch, .block = 1};
+        function_reader self = {.shared = shared,
+                                .remembered = remembered,
+                                .module = shared->module,
+                                .scratch = scratch,
+                                .block = 1};
         read_function(&self, (uint32_t)i);
         arena_restore(scratch, mark);
     }

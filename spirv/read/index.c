@@ -179,6 +179,8 @@ bool read_index(worker *thread, reader *self)
 {
     uint32_t annotated_words = self->segments.count ? VECTOR_LAST(&self->segments).end : 0;
     self->ids = memory_zeroed(self->bound, sizeof *self->ids);
+    if (self->bound <= self->word_count)
+        memory_expect_dense_use(self->ids, self->bound * sizeof *self->ids);
     self->links = memory_zeroed(annotated_words / 3 + 1, sizeof *self->links);
     if (!reader_run(thread, self,
                     (parallel_range){self->segments.count, segment_weight, .run = index_segments}) ||

@@ -199,6 +199,13 @@ static inline bool is_annotated(const reader *self, uint32_t id)
 /* The vectors go in `scratch`. */
 annotation_list gather_annotations(reader *self, uint32_t id, arena *scratch);
 
+/* The one instruction that annotates the id; NULL if there are more, or it comes from a group. */
+static inline const uint32_t *only_annotation(const reader *self, uint32_t id)
+{
+    uint32_t offset = atomic_load_explicit(&self->ids[id].annotations, memory_order_relaxed);
+    return offset < self->word_count ? self->words + offset : NULL;
+}
+
 /* The decorations, once every id in the pairs has been replaced by its entity. */
 static inline plait_ref finish_decorations(plait_module *module, const annotation_list *list)
 {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "spirv/write/summary.h"
+#include "support/hash_map.h"
 #include "support/per_thread.h"
 
 typedef struct {

@@ -7,7 +7,8 @@
 #include "spirv/descriptions.h"
 
 enum {
-    ALL_PARTS = (1 << LOCATION_PART_COUNT) - 1
+    ALL_PARTS = (1 << LOCATION_PART_COUNT) - 1,
+    MOST_PLAIN_OPERANDS = SPIRV_MAX_INSTRUCTION_WORDS - 3
 };
 
 typedef struct {
@@ -24,7 +25,8 @@ typedef struct {
     uint32_t *block_ids;
     plait_ref *last_phi; /* by block: the phi that last listed it as a predecessor */
     VECTOR(gap) gaps;
-    plait_ref location; /* one whose parts are all in force, or none */
+    plait_ref location;      /* one whose parts are all in force, or none */
+    uint32_t measured_words; /* that are not in the stream */
     bool has_definition_record;
 } function_encoder;
 
@@ -35,6 +37,20 @@ static void put_relaxed_precision(encoder *out, uint32_t id)
     put_word(out, stream, instruction_head(SpvOpDecorate, 3));
     put_word(out, stream, id);
     put_word(out, stream, SpvDecorationRelaxedPrecision);
+}
+
+/* Gives a value the next id, and that its names and decorations. */
+static inline uint32_t define(function_encoder *self, plait_ref value, const ir_node *node)
+{
+    encoder *out = self->out;
+    uint32_t id = self->value_ids[value] = out->next_id++;
+    if (UNLIKELY(node->name))
+        put_names(out, node->name, id);
+    if (UNLIKELY(node->attributes))
+        put_decorations(out, node->attributes, id);
+    else if (UNLIKELY(node->flags & NODE_RELAXED))
+        put_relaxed_precision(out, id);
+    return id;
 }
 
 /* These need room in the stream. */
@@ -65,15 +81,8 @@ static inline uint32_t open_instruction(function_encoder *self, plait_ref node, 
     uint32_t *words = stream_reserve(out, self->words, 3 + room) + 1;
     if (flags & SPIRV_HAS_TYPE)
         *words++ = entity_id(out, defined->type);
-    if (flags & SPIRV_HAS_RESULT) {
-        uint32_t id = *words++ = self->value_ids[node] = out->next_id++;
-        if (UNLIKELY(defined->name))
-            put_names(out, defined->name, id);
-        if (UNLIKELY(defined->attributes))
-            put_decorations(out, defined->attributes, id);
-        else if (UNLIKELY(defined->flags & NODE_RELAXED))
-            put_relaxed_precision(out, id);
-    }
+    if (flags & SPIRV_HAS_RESULT)
+        *words++ = define(self, node, defined);
     self->words->count = (uint32_t)(words - self->words->items);
     return start;
 }
@@ -225,6 +234,78 @@ static void put_op(function_encoder *self, plait_ref op, const ir_block *block)
         put_core_op(self, op, instruction);
 }
 
+/* The quick way, for a run of core ops at one location whose operands all have their ids. Each of these two
+ * returns the first op that needs put_op. */
+
+static inline const spirv_instruction *plain_instruction(const function_encoder *self, const ir_node *node)
+{
+    uint32_t index = (uint32_t)node->code - SPIRV_CODE_FIRST_INSTRUCTION;
+    if (index >= SPIRV_INSTRUCTION_COUNT || !node->next || node->operand_count > MOST_PLAIN_OPERANDS ||
+        (ref_is_entity(node->location) ? node->location : 0) != self->location)
+        return NULL;
+    const spirv_instruction *instruction = &spirv_instructions[index];
+    bool is_special = instruction->set != SPIRV_SET_CORE || instruction->opcode == SpvOpVariable ||
+                      instruction->opcode == SpvOpUntypedVariableKHR ||
+                      instruction->opcode == SpvOpLoopControlINTEL;
+    return is_special ? NULL : instruction;
+}
+
+static plait_ref measure_plain_ops(function_encoder *self, plait_ref op)
+{
+    const ir_node *nodes = self->body->nodes;
+    const plait_ref *all_operands = self->body->operands;
+    encoder *out = self->out;
+    for (const spirv_instruction *instruction; (instruction = plain_instruction(self, &nodes[op]));
+         op = nodes[op].next) {
+        const ir_node *node = &nodes[op];
+        if (instruction->flags & SPIRV_HAS_TYPE && !use_is_surely_noted(out->uses, node->type, USE_BY_CODE))
+            note_use(out, node->type);
+        const plait_ref *operands = all_operands + node->operands;
+        for (uint32_t i = 0; i < node->operand_count; i++) {
+            if (!ref_is_entity(operands[i]) || use_is_surely_noted(out->uses, operands[i], USE_BY_CODE))
+                continue;
+            const entity *used = entity_at(out->module, operands[i]);
+            if (used->code == SPIRV_ENTITY_TEXT)
+                return op;
+            if (used->kind != ENTITY_LITERAL)
+                note_use(out, operands[i]);
+        }
+        self->measured_words += 1 + spirv_result_words(instruction) + node->operand_count;
+        if (instruction->flags & SPIRV_HAS_RESULT)
+            define(self, op, node);
+    }
+    return op;
+}
+
+static plait_ref put_plain_ops(function_encoder *self, plait_ref op)
+{
+    const ir_node *nodes = self->body->nodes;
+    const plait_ref *all_operands = self->body->operands;
+    const uint32_t *ids[] = {[REF_LOCAL] = self->value_ids, [REF_ENTITY] = self->out->ids};
+    for (const spirv_instruction *instruction; (instruction = plain_instruction(self, &nodes[op]));
+         op = nodes[op].next) {
+        const ir_node *node = &nodes[op];
+        const plait_ref *operands = all_operands + node->operands;
+        uint32_t count = node->operand_count, first = 1 + spirv_result_words(instruction);
+        uint32_t *words = stream_reserve(self->out, self->words, first + count);
+        for (uint32_t i = 0; i < count; i++) {
+            plait_ref operand = operands[i];
+            if (ref_is_immediate(operand))
+                words[first + i] = spirv_word_of(NULL, operand);
+            else if (ref_is_edge(operand) ||
+                     !(words[first + i] = ids[operand >> REF_INDEX_BITS][ref_index(operand)]))
+                return op;
+        }
+        words[0] = instruction_head(instruction->opcode, first + count);
+        self->words->count += first + count;
+        if (instruction->flags & SPIRV_HAS_TYPE)
+            words[1] = ids[REF_ENTITY][ref_index(node->type)];
+        if (instruction->flags & SPIRV_HAS_RESULT)
+            words[first - 1] = define(self, op, node);
+    }
+    return op;
+}
+
 /* Blocks. */
 
 static void put_phi(function_encoder *self, plait_block block, plait_ref argument)
@@ -293,9 +374,11 @@ static void put_block(function_encoder *self, const u32_vector *order, uint32_t 
     else
         FOR_EACH_ARGUMENT(argument, body, number)
             put_phi(self, number, argument);
-    FOR_EACH_OP(op, body, number)
+    for (plait_ref op = block->first_op; op; op = node_at(body, op)->next) {
+        op = self->out->id_count ? put_plain_ops(self, op) : measure_plain_ops(self, op);
         if (!is_variable(body, op))
             put_op(self, op, block);
+    }
     self->out->location = (spirv_location){{0}};
     self->location = 0;
 }
@@ -332,7 +415,7 @@ function_ids encode_function(encoder *self, const plait_body *body)
                                  .symbol = op_operand(body->parent, body->anchor, 0),
                                  .value_ids = ARENA_ZEROED(self->scratch, uint32_t, body_node_limit(body)),
                                  .block_ids = ARENA_ZEROED(self->scratch, uint32_t, body_block_limit(body))};
-    function_ids ids = {function.value_ids, function.block_ids, 0};
+
     self->location = (spirv_location){{0}};
     put_header(&function, region_at(body, body->first_region)->first_block);
     u32_vector order =
@@ -340,12 +423,12 @@ function_ids encode_function(encoder *self, const plait_body *body)
     for (uint32_t i = 0; i < order.count; i++) {
         put_block(&function, &order, i);
         if (!self->id_count) {
-            ids.measured_words += function.words->count;
+            function.measured_words += function.words->count;
             function.words->count = 0;
         }
     }
     put_word(self, function.words, instruction_head(SpvOpFunctionEnd, 1));
     for (uint32_t i = 0; i < function.gaps.count; i++)
         function.words->items[function.gaps.items[i].position] = *function.gaps.items[i].id;
-    return ids;
+    return (function_ids){function.value_ids, function.block_ids, function.measured_words};
 }

@@ -3,14 +3,38 @@
 
 #include "spirv/decorations.h"
 
+use_recorder use_recorder_create(arena *scratch, uint32_t expected)
+{
+    uint32_t shift = (uint32_t)__builtin_clz(MAX(expected, 8)) - 2, slots = UINT32_C(1) << (32 - shift);
+    use_recorder uses = {.seen = ARENA_ZEROED(scratch, uint32_t, slots), .shift = shift};
+    VECTOR_RESERVE(scratch, &uses.lists[USE_BY_CODE], expected);
+    return uses;
+}
+
+static bool add_use_key(use_recorder *uses, uint32_t key)
+{
+    uint32_t slot = use_slot(uses, key);
+    while (uses->seen[slot] && uses->seen[slot] != key)
+        slot = (slot + 1) & UINT32_MAX >> uses->shift;
+    bool is_new = !uses->seen[slot];
+    uses->seen[slot] = key;
+    return is_new;
+}
+
 uint32_t note_use(encoder *self, plait_ref used)
 {
     use_recorder *uses = self->uses;
-    uses->recent[self->use][ref_index(used) % RECENT_USES] = used;
-    uint32_t *kinds = hash_map_at(self->scratch, &uses->seen, used);
-    if (used && !(*kinds & 1U << self->use))
-        VECTOR_PUSH(self->scratch, &uses->lists[self->use], used);
-    *kinds |= 1U << self->use;
+    if (!used || !add_use_key(uses, use_key(used, self->use)))
+        return 0;
+    VECTOR_PUSH(self->scratch, &uses->lists[self->use], used);
+    uint32_t count = uses->lists[USE_BY_CODE].count + uses->lists[USE_BY_DEBUG].count;
+    if (count <= UINT32_MAX >> uses->shift >> 1)
+        return 0;
+    uses->shift -= 2;
+    uses->seen = ARENA_ZEROED(self->scratch, uint32_t, (UINT32_MAX >> uses->shift) + 1);
+    for (use_kind kind = 0; kind < USE_KIND_COUNT; kind++)
+        for (uint32_t i = 0; i < uses->lists[kind].count; i++)
+            add_use_key(uses, use_key(uses->lists[kind].items[i], kind));
     return 0;
 }
 
@@ -68,9 +92,9 @@ void put_names(encoder *self, uint32_t key, uint32_t id)
 {
     word_span names = spirv_names(self->module, key);
     u32_vector *stream = &self->streams[SECTION_NAMES];
-    uint32_t *words = stream_reserve(self, stream, names.count);
+    uint32_t *words = self->id_count ? stream_reserve(self, stream, names.count) : NULL;
     stream->count += names.count;
-    if (!self->id_count)
+    if (!words)
         return;
     copy_bytes(words, names.words, names.count * sizeof *words);
     for (uint32_t i = 0; i < names.count; i += instruction_length(words + i))
@@ -81,6 +105,10 @@ void put_decorations(encoder *self, plait_ref decorations, uint32_t id)
 {
     const entity *list = entity_at(self->module, decorations);
     word_span all = spirv_decoration_words(self->module, decorations);
+    if (!self->id_count && !list->child_count) {
+        self->streams[SECTION_ANNOTATIONS].count += all.count;
+        return;
+    }
     uint32_t child = 0;
     FOR_EACH_INSTRUCTION(instruction, all)
     {

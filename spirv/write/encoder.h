@@ -5,7 +5,6 @@
 
 #include "spirv/locations.h"
 #include "spirv/module.h"
-#include "support/hash_map.h"
 
 typedef enum {
     USE_BY_CODE,
@@ -13,16 +12,32 @@ typedef enum {
     USE_KIND_COUNT
 } use_kind;
 
-enum {
-    RECENT_USES = 128
-};
-
 /* The entities that something uses, each once for each kind of use, in first-use order. */
 typedef struct {
     u32_vector lists[USE_KIND_COUNT];
-    hash_map seen;
-    plait_ref recent[USE_KIND_COUNT][RECENT_USES]; /* spares most look-ups in `seen` */
+    uint32_t
+        *seen; /* an open-addressing set of use keys, with its first probe inline in the encoder's loops */
+    uint32_t shift; /* takes a hash to a slot */
 } use_recorder;
+
+/* An empty one in scratch memory. */
+use_recorder use_recorder_create(arena *scratch, uint32_t expected);
+
+static inline uint32_t use_key(plait_ref used, use_kind kind)
+{
+    return used | kind << REF_INDEX_BITS;
+}
+
+static inline uint32_t use_slot(const use_recorder *uses, uint32_t key)
+{
+    return key * UINT32_C(0x9E3779B1) >> uses->shift;
+}
+
+/* True for most of those that have been noted, and for no other. */
+static inline bool use_is_surely_noted(const use_recorder *uses, plait_ref used, use_kind kind)
+{
+    return uses->seen[use_slot(uses, use_key(used, kind))] == use_key(used, kind);
+}
 
 typedef struct {
     plait_module *module;
@@ -61,8 +76,7 @@ static inline uint32_t entity_id(encoder *self, plait_ref used)
     uint32_t index = ref_index(used);
     if (index < self->id_count)
         return self->ids[index];
-    return self->uses && self->uses->recent[self->use][index % RECENT_USES] != used ? note_use(self, used)
-                                                                                    : 0;
+    return self->uses && !use_is_surely_noted(self->uses, used, self->use) ? note_use(self, used) : 0;
 }
 
 void put_unnumbered_entity(encoder *self, u32_vector *stream, plait_ref operand);
@@ -73,9 +87,8 @@ static inline void put_global_operand(encoder *self, u32_vector *stream, plait_r
     uint32_t index = ref_index(operand);
     if (ref_is_immediate(operand)) {
         stream->items[stream->count++] = spirv_word_of(self->module, operand);
-    } else if (index < self->id_count
-                   ? self->ids[index] != 0
-                   : self->uses && self->uses->recent[self->use][index % RECENT_USES] == operand) {
+    } else if (index < self->id_count ? self->ids[index] != 0
+                                      : self->uses && use_is_surely_noted(self->uses, operand, self->use)) {
         stream->items[stream->count++] = index < self->id_count ? self->ids[index] : 0;
     } else {
         put_unnumbered_entity(self, stream, operand);

@@ -69,18 +69,11 @@ static void encode_placed(encoder *out, const spirv_layout *layout, const placed
         put_decorations(out, form.decorations, placed->id);
 }
 
-void encode_piece(encoder *out, const spirv_layout *layout, const layout_piece *piece)
+static void encode_entities(encoder *out, const spirv_layout *layout, const layout_piece *piece)
 {
-    for (uint32_t i = piece->begin; i < piece->end; i++) {
-        if (!piece->has_functions) {
-            encode_placed(out, layout, &layout->placed.items[i]);
-            continue;
-        }
-        out->next_id = layout->function_ids[i];
-        encode_function(out, layout->contents.functions.items[i].body);
-    }
-    if (!piece->has_functions)
-        put_location(out, &out->streams[SECTION_GLOBALS], (spirv_location){{0}}, 1U << LOCATION_LINE);
+    for (uint32_t i = piece->begin; i < piece->end; i++)
+        encode_placed(out, layout, &layout->placed.items[i]);
+    put_location(out, &out->streams[SECTION_GLOBALS], (spirv_location){{0}}, 1U << LOCATION_LINE);
 }
 
 static uint64_t piece_weight(void *context, size_t index)
@@ -89,17 +82,27 @@ static uint64_t piece_weight(void *context, size_t index)
     return 2 * (uint64_t)(piece->end - piece->begin);
 }
 
+static void keep_encoding(layout_piece *piece, const encoder *out, arena *memory)
+{
+    size_t total = 0;
+    for (spirv_section section = 0; section < SECTION_COUNT; section++)
+        total += piece->words[section] = out->streams[section].count;
+    uint32_t *words = ARENA_ARRAY(memory, uint32_t, total);
+    piece->encoded = words;
+    for (spirv_section section = 0; section < SECTION_COUNT; words += piece->words[section++])
+        copy_bytes(words, out->streams[section].items, piece->words[section] * sizeof *words);
+}
+
 static void measure_pieces(worker *self, void *context, size_t begin, size_t end)
 {
-    const spirv_layout *layout = context;
+    spirv_layout *layout = context;
     arena own = {0}, *scratch = scratch_of(self, &own);
     arena_mark mark = arena_save(scratch);
     for (size_t i = begin; i < end; i++) {
         layout_piece *piece = &layout->pieces.items[i];
         encoder out = layout_encoder(layout, scratch);
-        encode_piece(&out, layout, piece);
-        for (spirv_section section = 0; section < SECTION_COUNT; section++)
-            piece->words[section] = out.streams[section].count;
+        encode_entities(&out, layout, piece);
+        keep_encoding(piece, &out, per_thread_get(&layout->contents.arenas, sizeof(arena)));
         piece->oversized_opcode = out.oversized_opcode;
         arena_restore(scratch, mark);
     }
@@ -112,8 +115,7 @@ static void cut_functions(spirv_layout *layout)
     for (uint32_t i = 0; i < layout->contents.functions.count; i++) {
         const spirv_summary *summary = layout->contents.functions.items[i].summary;
         if (!piece || piece->words[SECTION_FUNCTIONS] + summary->words.function > FUNCTION_WORDS_IN_PIECE) {
-            VECTOR_PUSH(&layout->contents.memory, &layout->pieces,
-                        (layout_piece){.has_functions = true, .begin = i});
+            VECTOR_PUSH(&layout->contents.memory, &layout->pieces, (layout_piece){.begin = i});
             piece = &VECTOR_LAST(&layout->pieces);
         }
         piece->end = i + 1;

@@ -14,10 +14,12 @@ typedef struct {
 
 /* A run of placed entities or of functions, which one task writes. */
 typedef struct {
-    bool has_functions;
+
     uint32_t begin, end;
     uint32_t oversized_opcode;
     uint32_t words[SECTION_COUNT];
+    const uint32_t
+        *encoded; /* a piece of entities is encoded to be measured, and kept: section after section */
     uint64_t offsets[SECTION_COUNT]; /* in words, from the start of the binary */
 } layout_piece;
 
@@ -46,9 +48,6 @@ void spirv_layout_release(spirv_layout *layout);
 
 /* An encoder that writes with the layout's ids. */
 encoder layout_encoder(const spirv_layout *layout, arena *scratch);
-
-/* Appends a piece to the encoder's streams. */
-void encode_piece(encoder *out, const spirv_layout *layout, const layout_piece *piece);
 
 /* The merge (placement.c): fills `placed`, `ids`, `function_ids` and `bound`. `entry_points` replaces the
  * module's own, in order; it is NULL for the layout of one function. */

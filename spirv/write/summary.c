@@ -3,6 +3,10 @@
 
 #include "runtime/pipeline/analysis_slots.h"
 
+enum {
+    EXPECTED_USES = 127
+};
+
 static void note_anchor(const plait_body *function, plait_ref *made_from)
 {
     const ir_node *anchor = node_at(function->parent, function->anchor);
@@ -21,8 +25,9 @@ static entity_span keep_list(const u32_vector *list, arena *memory)
 static const spirv_summary *summarize(const plait_body *function, arena *memory, arena *scratch)
 {
     arena_mark mark = arena_save(scratch);
-    use_recorder uses = {0};
+    use_recorder uses = use_recorder_create(scratch, MIN(body_weight(function), EXPECTED_USES));
     encoder out = {.module = function->module, .scratch = scratch, .next_id = 1, .uses = &uses};
+    stream_reserve(&out, &out.streams[SECTION_FUNCTIONS], EXPECTED_USES);
     uint32_t measured = encode_function(&out, function).measured_words;
 
     u32_vector symbols = {0};

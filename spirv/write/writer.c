@@ -25,18 +25,34 @@ static uint64_t piece_weight(void *context, size_t index)
     return words / 4;
 }
 
-static void write_piece(const writing *work, const layout_piece *piece, arena *scratch)
+static void write_section(const writing *work, const layout_piece *piece, spirv_section section,
+                          const uint32_t *words)
+{
+    if (piece->words[section])
+        output_write_at(work->sink, work->start + piece->offsets[section] * sizeof *words, words,
+                        piece->words[section] * sizeof *words);
+}
+
+static void write_entities(const writing *work, const layout_piece *piece)
+{
+    const uint32_t *words = piece->encoded;
+    for (spirv_section section = 0; section < SECTION_COUNT; words += piece->words[section++])
+        write_section(work, piece, section, words);
+}
+
+static void write_functions(const writing *work, const layout_piece *piece, arena *scratch)
 {
     encoder out = layout_encoder(work->layout, scratch);
     for (spirv_section section = 0; section < SECTION_COUNT; section++)
         if (piece->words[section])
             stream_reserve(&out, &out.streams[section], piece->words[section] + STREAM_SLACK);
-    encode_piece(&out, work->layout, piece);
+    for (uint32_t i = piece->begin; i < piece->end; i++) {
+        out.next_id = work->layout->function_ids[i];
+        encode_function(&out, work->layout->contents.functions.items[i].body);
+    }
     for (spirv_section section = 0; section < SECTION_COUNT; section++) {
         assert(out.streams[section].count == piece->words[section]);
-        if (piece->words[section])
-            output_write_at(work->sink, work->start + piece->offsets[section] * sizeof(uint32_t),
-                            out.streams[section].items, piece->words[section] * sizeof(uint32_t));
+        write_section(work, piece, section, out.streams[section].items);
     }
 }
 
@@ -46,7 +62,11 @@ static void write_pieces(worker *self, void *context, size_t begin, size_t end)
     arena own = {0}, *scratch = scratch_of(self, &own);
     arena_mark mark = arena_save(scratch);
     for (size_t i = begin; i < end; i++) {
-        write_piece(work, &work->layout->pieces.items[i], scratch);
+        const layout_piece *piece = &work->layout->pieces.items[i];
+        if (piece->encoded)
+            write_entities(work, piece);
+        else
+            write_functions(work, piece, scratch);
         arena_restore(scratch, mark);
     }
     arena_free(&own);
