@@ -2,8 +2,8 @@
  *
  *     example-builder OUTPUT.spv [THREADS]
  *
- * Invocation i replaces values[i] by step15(...step0(values[i])), where stepK(x) does this K + 1 times:
- * x = low 32 bits of ((64-bit) x * (2K + 3) >> 1) + K. */
+ * Invocation i reads element i of buffer 0 and writes step15(...step0(it)) to buffer 1, where stepK(x) does
+ * this K + 1 times: x = low 32 bits of ((64-bit) x * (2K + 3) >> 1) + K. */
 #include <plait/plait.h>
 #include <plait/spirv_builder.h>
 
@@ -75,14 +75,14 @@ static void define_step(plait_spirv_builder *builder, uint32_t step)
     plait_spirv_add(body, SpvOpReturnValue, 0, PLAIT_WORDS(next_x));
 }
 
-/* layout(set = 0, binding = 0) buffer Values { uint values[]; }; */
-static plait_ref values_buffer(plait_spirv_builder *builder)
+/* layout(set = 0, binding = N) buffer Values { uint values[]; }; */
+static plait_ref values_buffer(plait_spirv_builder *builder, uint32_t slot)
 {
     plait_spirv_decoration stride[] = {{.operands = PLAIT_WORDS(SpvDecorationArrayStride, 4)}};
     plait_spirv_decoration layout[] = {{.operands = PLAIT_WORDS(SpvDecorationBlock)},
                                        {.operands = PLAIT_WORDS(SpvDecorationOffset, 0), .on_member = true}};
     plait_spirv_decoration binding[] = {{.operands = PLAIT_WORDS(SpvDecorationDescriptorSet, 0)},
-                                        {.operands = PLAIT_WORDS(SpvDecorationBinding, 0)}};
+                                        {.operands = PLAIT_WORDS(SpvDecorationBinding, slot)}};
     plait_ref array = plait_spirv_declare(
         builder,
         &(plait_spirv_declaration){SpvOpTypeRuntimeArray, .operands = PLAIT_WORDS(unsigned_type(builder, 32)),
@@ -111,6 +111,13 @@ static plait_ref invocation_index(plait_spirv_builder *builder, plait_spirv_body
     return plait_spirv_add(body, SpvOpCompositeExtract, word, PLAIT_WORDS(id, 0));
 }
 
+static plait_ref element(plait_spirv_builder *builder, plait_spirv_body *body, uint32_t slot, plait_ref index)
+{
+    plait_ref type = pointer_type(builder, SpvStorageClassStorageBuffer, unsigned_type(builder, 32));
+    return plait_spirv_add(body, SpvOpAccessChain, type,
+                           PLAIT_WORDS(values_buffer(builder, slot), number(builder, 0), index));
+}
+
 static void define_main(plait_spirv_builder *builder)
 {
     plait_ref word = unsigned_type(builder, 32),
@@ -123,13 +130,10 @@ static void define_main(plait_spirv_builder *builder)
                     PLAIT_WORDS(function, SpvExecutionModeLocalSize, WORKGROUP_SIZE, 1, 1));
 
     plait_ref index = invocation_index(builder, body);
-    plait_ref place =
-        plait_spirv_add(body, SpvOpAccessChain, pointer_type(builder, SpvStorageClassStorageBuffer, word),
-                        PLAIT_WORDS(values_buffer(builder), number(builder, 0), index));
-    plait_ref x = plait_spirv_add(body, SpvOpLoad, word, PLAIT_WORDS(place));
+    plait_ref x = plait_spirv_add(body, SpvOpLoad, word, PLAIT_WORDS(element(builder, body, 0, index)));
     for (uint32_t step = 0; step < STEPS; step++)
         x = plait_spirv_add(body, SpvOpFunctionCall, word, PLAIT_WORDS(step_function(builder, step), x));
-    plait_spirv_add(body, SpvOpStore, 0, PLAIT_WORDS(place, x));
+    plait_spirv_add(body, SpvOpStore, 0, PLAIT_WORDS(element(builder, body, 1, index), x));
     plait_spirv_add(body, SpvOpReturn, 0, PLAIT_NO_WORDS);
 }
 

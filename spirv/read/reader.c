@@ -34,12 +34,15 @@ static void report(reader *self, spirv_read_status status, const uint32_t *instr
         return;
     buffer message = {0};
     const spirv_instruction *grammar = spirv_core_instruction(instruction_opcode(instruction));
-    buffer_printf(&message, "word %u: ", offset_of(self, instruction));
+    if (!self->input->assembly)
+        buffer_printf(&message, "word %u: ", offset_of(self, instruction));
     if (grammar)
         buffer_printf(&message, "%s ", spirv_instruction_name(grammar));
     else
         buffer_printf(&message, "opcode %u ", instruction_opcode(instruction));
     buffer_vprintf(&message, format, arguments);
+    if (self->input->assembly)
+        spirv_assembly_respell(self->input->assembly, &message);
 
     bool is_copied = status == SPIRV_READ_UNKNOWN && self->input->may_copy;
     if (status == SPIRV_READ_UNKNOWN)

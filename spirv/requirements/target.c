@@ -129,21 +129,44 @@ static bool adds_to_seen(target_check *self, const spirv_requirements *requireme
            before.first_version != self->seen.first_version;
 }
 
+/* The function's own name, that of its entry point, or else its place among the functions. */
+static text_span function_name(const plait_body *function, buffer *storage)
+{
+    const plait_module *module = function->module;
+    symbol_definition definition = module->format->symbol(function->parent, function->anchor);
+    if (definition.name.length)
+        return definition.name;
+    const spirv_module *spirv = spirv_module_of(module);
+    for (uint32_t i = 0; i < spirv->declared.count; i++) {
+        const entity *declared = entity_at(module, spirv->declared.items[i].entity);
+        if (declared->code == SpvOpEntryPoint && declared->children[1] == definition.symbol)
+            return spirv_text_of(module, declared->children[2]);
+    }
+    uint32_t number = 0;
+    for (plait_ref op = function->anchor; op; op = node_at(function->parent, op)->previous)
+        number += op_body(function->parent, op) != NULL;
+    buffer_printf(storage, "number %u", number);
+    return (text_span){storage->bytes, storage->size};
+}
+
 /* `body` is NULL for an instruction outside the root's ops. */
 static void report_faults(target_check *self, const spirv_requirements *requirements,
                           const spirv_instruction *instruction, const plait_body *body, plait_ref node)
 {
     if (!adds_to_seen(self, requirements))
         return;
-    buffer text = {0};
-    for (; describe_fault(self, requirements, &text); text.size = 0) {
+    buffer text = {0}, name = {0};
+    for (; describe_fault(self, requirements, &text); text.size = name.size = 0) {
         source_place place = {.file = text_of(self->module->file_name)};
         if (body)
             place = self->module->format->locate(body, node);
+        if (body && body != module_root(self->module))
+            place.function = function_name(body, &name);
         diagnose(self->out, PLAIT_ERROR, &place, "%s %s", spirv_instruction_name(instruction),
                  buffer_string(&text));
     }
     buffer_free(&text);
+    buffer_free(&name);
 }
 
 /* An op answers for its result type too. */

@@ -229,3 +229,25 @@ source_place spirv_assembly_place(const spirv_assembly *source, size_t word_offs
     stretch_encoder_free(&encoder);
     return place_in(source, position);
 }
+
+void spirv_assembly_respell(const spirv_assembly *source, buffer *message)
+{
+    stretch_encoder encoder = first_encoder(source);
+    while (encoder.lexer.token.length && encode_instruction(&encoder))
+        ;
+    buffer spelled = {0};
+    for (const char *next = buffer_string(message); *next;) {
+        buffer_append_char(&spelled, *next);
+        if (*next++ != '%')
+            continue;
+        char *end;
+        unsigned long number = strtoul(next, &end, 10) - encoder.largest_numeric;
+        if (number >= 1 && number <= encoder.names.names.count) {
+            buffer_append_text(&spelled, name_table_at(&encoder.names, (uint32_t)number));
+            next = end;
+        }
+    }
+    buffer_free(message);
+    *message = spelled;
+    stretch_encoder_free(&encoder);
+}

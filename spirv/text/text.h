@@ -23,6 +23,10 @@ bool spirv_assemble(worker *self, const spirv_assembly *source, u32_vector *word
 /* The instruction in the text that holds this word of the binary. Costs as much as assembling up to there. */
 source_place spirv_assembly_place(const spirv_assembly *source, size_t word_offset);
 
+/* Rewrites each "%NUMBER" in a message about the binary as the text spells that id. Costs as much as
+ * assembling. */
+void spirv_assembly_respell(const spirv_assembly *source, buffer *message);
+
 typedef struct {
     const uint32_t *words; /* a whole binary, in the host's byte order */
     size_t count;

@@ -26,10 +26,12 @@ def check(flags):
         if flags:
             harness.run(harness.PLAIT_OPT, *flags, module, "-o", module)
         harness.run(VALIDATOR, "--target-env", "vulkan1.0", module)
-        rows = [line.split() for line in harness.run(RUNNER, module, "--changed").decode().splitlines()]
-    wrong = [row for row in rows if int(row[3], 0) != expected(int(row[2], 0))]
-    if wrong or len(rows) < 16:
-        raise harness.Failure(f"{len(rows)} values changed, and these are wrong: {wrong[:3]}")
+        rows = [line.split() for line in harness.run(RUNNER, module).decode().splitlines()]
+    after = {place: int(value, 0) for place, _, _, value in rows}
+    for index in range(16):
+        given, result = (after[f"0:0.{binding}.0+{4 * index}"] for binding in (0, 1))
+        if result != expected(given):
+            raise harness.Failure(f"{given} became {result}, not {expected(given)}")
 
 
 harness.check_all(check, [[], ["-O"]])

@@ -6,6 +6,8 @@ import modules
 
 TOOLS = harness.spirv_tools()
 EXTENSION, CAPABILITY = 10, 17
+# The ray flags that need RayTraversalPrimitiveCullingKHR are constants, which neither spirv-opt nor spirv-val reads.
+WRONGLY_REMOVED = {4478}
 
 
 def declarations(binary):
@@ -31,7 +33,7 @@ def check(file):
         validate(file, ours)
     try:
         peers = harness.run(TOOLS / "spirv-opt", "--skip-validation", "--trim-capabilities", target, file, "-o", "-")
-        missed = after & before - declarations(peers)
+        missed = after & before - declarations(peers) - WRONGLY_REMOVED
         if missed:
             validate(file, peers)
     except harness.Failure:
