@@ -7,11 +7,19 @@
 #define PROMOTE "mem2reg," CLEAN_UP
 #define SIMPLIFY PROMOTE ",forward-memory,eliminate-dead-stores,eliminate-dead-elements,adce," CLEAN_UP
 
+/* The inliner simplifies every function, each after it has taken in its callees. */
+#define INLINE(policy) "inline{policy=" policy " default-pipeline={" SIMPLIFY "}}"
+#define UNROLL(marked) "unroll{marked=" marked " pipeline={" SIMPLIFY "}}"
+
 const recipe recipes[] = {
     {.flag = "O",
      .help = "Optimize",
-     .spirv = "spirv.func(" SIMPLIFY "),symbol-dce,spirv-prune",
-     .mlir = "any(" SIMPLIFY "),symbol-dce"},
+     .spirv = INLINE("auto") "," UNROLL("true") ",symbol-dce,spirv-prune",
+     .mlir = INLINE("cost") ",symbol-dce"},
+    {.flag = "Os",
+     .help = "Optimize for size",
+     .spirv = INLINE("size") "," UNROLL("false") ",symbol-dce,spirv-prune",
+     .mlir = INLINE("size") ",symbol-dce"},
 };
 
 const size_t recipe_count = COUNT_OF(recipes);
