@@ -24,6 +24,7 @@ typedef struct {
     sweep_settings sweep;
     bool simplifies_regions;
     uint32_t budget;
+    bool only_sweep_is_due; /* the other steps would find nothing unless it changes something */
 } simplifier;
 
 /* Brings the tree up to date, and removes what it shows to be unreachable. */
@@ -45,11 +46,15 @@ static bool run_round(simplifier *self)
     bool was_changed = rewriter->changed;
     rewriter->changed = false;
     sweep_rules(rewriter, &self->tree, &self->sweep, self->scratch);
-    refresh(self, false);
-    eliminate_dead_code(rewriter, self->scratch);
-    if (self->simplifies_regions && rewriter->body->edge_size.count > 1)
-        cfg_simplify(rewriter, &self->tree, self->budget, self->scratch);
-    refresh(self, false);
+    if (rewriter->changed || !self->only_sweep_is_due) {
+        refresh(self, false);
+        eliminate_dead_code(rewriter, self->scratch);
+        uint32_t edits = rewriter->control_flow_edits;
+        if (self->simplifies_regions && rewriter->body->edge_size.count > 1)
+            cfg_simplify(rewriter, &self->tree, self->budget, self->scratch);
+        self->only_sweep_is_due = edits == rewriter->control_flow_edits;
+        refresh(self, false);
+    }
     bool changed = rewriter->changed;
     rewriter->changed |= was_changed;
     return changed;

@@ -10,7 +10,8 @@ enum {
 
 live_marker marker_create(plait_body *body, bool branches_may_die, arena *scratch)
 {
-    live_marker self = {body, scratch, body_node_limit(body), branches_may_die, .facts = {0}};
+    live_marker self = {body, scratch, body_node_limit(body), branches_may_die,
+                        .reached = body_node_limit(body)};
     self.facts = bitset_create(scratch, fact_block(&self, body_block_limit(body)));
     self.pending.items = ARENA_ARRAY(scratch, uint32_t, self.facts.size);
     return self;
@@ -18,12 +19,17 @@ live_marker marker_create(plait_body *body, bool branches_may_die, arena *scratc
 
 void marker_assert(live_marker *self, live_fact fact)
 {
-    if (bitset_add(&self->facts, fact))
+    if (bitset_add(&self->facts, fact) &&
+        (fact < self->node_limit ? fact : fact - self->node_limit) >= self->reached)
         self->pending.items[self->pending.count++] = fact;
 }
 
 void marker_imply(live_marker *self, live_fact cause, live_fact consequence)
 {
+    if (bitset_has(&self->facts, cause)) {
+        marker_assert(self, consequence);
+        return;
+    }
     if (!self->first_implication) {
         self->first_implication = ARENA_ZEROED(self->scratch, uint32_t, self->facts.size);
         VECTOR_PUSH(self->scratch, &self->implications, (live_implication){0});
@@ -122,10 +128,6 @@ static void seed_terminator(live_marker *self, plait_ref op)
 static void seed_op(live_marker *self, plait_ref op)
 {
     const plait_body *body = self->body;
-    if (op_steers_regions(body, op))
-        link_regions(self, op);
-    if (op_is_removable(body, op))
-        return;
     if (op_has(body, op, PLAIT_TRAIT_TERMINATOR)) {
         seed_terminator(self, op);
     } else if (op_has(body, op, PLAIT_TRAIT_DEBUG)) {
@@ -140,12 +142,9 @@ static void seed_op(live_marker *self, plait_ref op)
     }
 }
 
-static void seed(live_marker *self)
+static void seed_arguments(live_marker *self)
 {
     const plait_body *body = self->body;
-    for (plait_ref node = 1; node < self->node_limit; node++)
-        if (node_is_op(body, node))
-            seed_op(self, node);
     for (plait_block block = 1; block < body_block_limit(body); block++)
         if (block_at(body, block)->region && block_at(body, block)->first_argument &&
             !block_is_entry(body, block) && !block_has_known_edges(body, block))
@@ -155,7 +154,7 @@ static void seed(live_marker *self)
 
 /* Marking. */
 
-static void use_operands(live_marker *self, plait_ref node, uint32_t count)
+static inline void use_operands(live_marker *self, plait_ref node, uint32_t count)
 {
     const plait_ref *operands = op_operands(self->body, node);
     for (uint32_t i = 0; i < count; i++)
@@ -163,9 +162,24 @@ static void use_operands(live_marker *self, plait_ref node, uint32_t count)
             marker_assert(self, fact_used(operands[i]));
 }
 
+static inline void follow_implications(live_marker *self, live_fact fact)
+{
+    uint32_t at = self->first_implication ? self->first_implication[fact] : 0;
+    for (; at; at = self->implications.items[at].next)
+        marker_assert(self, self->implications.items[at].consequence);
+}
+
+static inline void follow_op(live_marker *self, plait_ref op)
+{
+    use_operands(self, op, own_operand_count(self->body, op));
+    marker_assert(self, fact_block(self, node_at(self->body, op)->parent));
+    follow_implications(self, fact_live(self, op));
+}
+
 static void follow_value(live_marker *self, plait_ref value)
 {
     const plait_body *body = self->body;
+    follow_implications(self, fact_used(value));
     if (!node_is_argument(body, value)) {
         marker_assert(self, fact_live(self, value_definition(body, value)));
         return;
@@ -178,26 +192,49 @@ static void follow_value(live_marker *self, plait_ref value)
 
 static void follow(live_marker *self, live_fact fact)
 {
-    const plait_body *body = self->body;
     if (fact < self->node_limit) {
         follow_value(self, fact);
     } else if (fact < 2 * self->node_limit) {
-        plait_ref op = fact - self->node_limit;
-        use_operands(self, op, own_operand_count(body, op));
-        marker_assert(self, fact_block(self, node_at(body, op)->parent));
-    } else if (block_parent_op(body, fact - 2 * self->node_limit)) {
-        marker_assert(self, fact_live(self, block_parent_op(body, fact - 2 * self->node_limit)));
+        follow_op(self, fact - self->node_limit);
+    } else {
+        follow_implications(self, fact);
+        plait_ref parent = block_parent_op(self->body, fact - 2 * self->node_limit);
+        if (parent)
+            marker_assert(self, fact_live(self, parent));
     }
-    for (uint32_t at = self->first_implication ? self->first_implication[fact] : 0; at;
-         at = self->implications.items[at].next)
-        marker_assert(self, self->implications.items[at].consequence);
 }
 
+static inline void reach_op(live_marker *self, plait_ref op)
+{
+    const plait_body *body = self->body;
+    if (UNLIKELY(node_at(body, op)->regions) && op_steers_regions(body, op))
+        link_regions(self, op);
+    if (!bitset_has(&self->facts, fact_used(op)) && !op_is_removable(body, op))
+        seed_op(self, op);
+    if (bitset_has(&self->facts, fact_used(op))) {
+        bitset_add(&self->facts, fact_live(self, op));
+        follow_implications(self, fact_used(op));
+    }
+}
+
+/* Most operands come before their users, so most facts need no place on the stack. */
 void marker_run(live_marker *self)
 {
-    seed(self);
-    while (self->pending.count)
-        follow(self, VECTOR_POP(&self->pending));
+    seed_arguments(self);
+    for (plait_ref node = self->node_limit; --node;) {
+        if (node_is_erased(self->body, node))
+            continue;
+        self->reached = node + 1;
+        bool is_op = node_is_op(self->body, node);
+        if (is_op)
+            reach_op(self, node);
+        bool is_marked = bitset_has(&self->facts, is_op ? fact_live(self, node) : fact_used(node));
+        self->reached = node;
+        if (is_marked)
+            (is_op ? follow_op : follow_value)(self, node);
+        while (self->pending.count)
+            follow(self, VECTOR_POP(&self->pending));
+    }
 }
 
 /* Sweeping. */
@@ -220,6 +257,9 @@ uint64_t marker_sweep(live_marker *self, plait_rewriter *rewriter)
     uint64_t erased = 0;
     u32_vector steering = {0};
     for (plait_ref node = self->node_limit; --node;) {
+        if (node_is_erased(body, node) ||
+            (bitset_has(&self->facts, fact_live(self, node)) && !node_at(body, node)->regions))
+            continue;
         if (is_dead_op(self, node)) {
             rewriter_erase(rewriter, node);
             erased++;

@@ -19,6 +19,8 @@ typedef struct {
     arena *scratch;
     uint32_t node_limit;
     bool branches_may_die;
+    plait_ref
+        reached; /* nodes are taken from the last to the first; facts about earlier ones wait their turn */
     bitset facts;
     u32_vector pending;
     uint32_t *first_implication; /* by fact; NULL until there is one */
