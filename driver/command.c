@@ -6,6 +6,8 @@
 #include "driver/flag_file.h"
 #include "driver/flags.h"
 #include "driver/link_job.h"
+#include "driver/stress.h"
+#include "runtime/scheduler/jobserver.h"
 #include "support/arena_printf.h"
 
 #include <unistd.h>
@@ -17,6 +19,10 @@ struct plait_command {
     driver_job work;
     input_file input;
     plait_module *module;
+    const char *const *arguments;
+    size_t argument_count;
+    jobserver tokens;
+    bool uses_jobserver;
     _Atomic(plait_pass_manager *) running; /* a release publishes the manager to cancellers */
 };
 
@@ -45,14 +51,10 @@ static bool print_information(plait_command *self)
 
 static bool make_context(plait_command *self)
 {
-    const job_settings *settings = &self->settings;
-    self->context = plait_context_create(settings->threads);
-    for (uint32_t i = 0; i < settings->dialects.count; i++)
-        if (!plait_load_dialect(self->context, settings->dialects.items[i], &self->diagnostics))
-            return false;
-    for (uint32_t i = 0; i < settings->plugins.count; i++)
-        if (!plait_load_plugin(self->context, settings->plugins.items[i], &self->diagnostics))
-            return false;
+    if (!context_for_settings(&self->context, &self->settings, &self->diagnostics))
+        return false;
+    if (self->uses_jobserver)
+        scheduler_use_jobserver(self->context->pool, &self->tokens);
     return true;
 }
 
@@ -81,8 +83,8 @@ static bool end_work(plait_command *self, worker *caller)
 static bool run_batch(plait_command *self)
 {
     job_settings *settings = &self->settings;
-    if (settings->output || settings->run_reproducer)
-        return refuse(self, "--out-dir cannot be used with -o or --run-reproducer");
+    if (settings->output || settings->run_reproducer || settings->stress_runs)
+        return refuse(self, "--out-dir cannot be used with -o, --run-reproducer or --stress");
     if (settings->inputs.count == 0)
         return refuse(self, "--out-dir needs input files");
     batch_plan plan = {0};
@@ -113,11 +115,19 @@ static bool follow_reproducer(plait_command *self)
     return true;
 }
 
+static bool passes_stress(plait_command *self, const char *path)
+{
+    stress_request request = {&self->settings, self->arguments, self->argument_count, path,
+                              &self->input,    &self->running};
+    return !self->settings.stress_runs || stress_compare(&request, &self->diagnostics);
+}
+
 /* Flags are checked before the input is waited for, unless it is the input that holds them. */
 static bool prepare_one_file(plait_command *self, const char *path)
 {
-    if (self->settings.run_reproducer)
-        return input_open(&self->input, path, &self->diagnostics) && follow_reproducer(self) &&
+    if (self->settings.run_reproducer || self->settings.stress_runs)
+        return input_open(&self->input, path, &self->diagnostics) &&
+               (!self->settings.run_reproducer || follow_reproducer(self)) && passes_stress(self, path) &&
                make_job(self);
     return make_job(self) && input_open(&self->input, path, &self->diagnostics);
 }
@@ -159,6 +169,8 @@ static bool run(plait_command *self)
         return print_information(self);
     if (settings->list_passes)
         return make_context(self) && print_information(self);
+    self->uses_jobserver =
+        !settings->threads && !settings->stress_seed && jobserver_open(&self->tokens, getenv("MAKEFLAGS"));
     if (settings->is_link)
         return run_link(self);
     return settings->output_directory ? run_batch(self) : run_one_file(self);
@@ -178,8 +190,11 @@ plait_command *plait_link_command_create(void)
 
 int plait_command_run(plait_command *command, const char *const *arguments, size_t count)
 {
+    command->arguments = arguments;
+    command->argument_count = count;
     bool succeeded =
         parse_flags(&command->settings, arguments, count, true, &command->diagnostics) && run(command);
+    jobserver_release(&command->tokens);
     flush_diagnostics(&command->diagnostics, stderr);
     return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -187,16 +202,26 @@ int plait_command_run(plait_command *command, const char *const *arguments, size
 bool plait_command_cancel(plait_command *command)
 {
     plait_pass_manager *manager = atomic_load_explicit(&command->running, memory_order_acquire);
-    if (manager)
+    if (manager) {
         plait_pass_manager_cancel(manager);
+        jobserver_release(&command->tokens);
+    }
     return manager;
 }
 
 void plait_command_report_crash(plait_command *command)
 {
     plait_pass_manager *manager = atomic_load_explicit(&command->running, memory_order_acquire);
-    if (manager)
+    if (manager) {
+        jobserver_release(&command->tokens);
         plait_pass_manager_report_crash(manager);
+    }
+}
+
+bool plait_command_handle_fault(plait_command *command, const void *address)
+{
+    plait_pass_manager *manager = atomic_load_explicit(&command->running, memory_order_acquire);
+    return manager && plait_pass_manager_handle_fault(manager, address);
 }
 
 void plait_command_destroy(plait_command *command)
@@ -205,6 +230,8 @@ void plait_command_destroy(plait_command *command)
     input_close(&command->input);
     job_tear_down(&command->work);
     plait_context_destroy(command->context);
+    if (command->uses_jobserver)
+        jobserver_close(&command->tokens);
     arena_free(&command->settings.memory);
     free(command);
 }

@@ -5,7 +5,9 @@
 #include "driver/pending.h"
 #include "plait/plait.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
+#include <errno.h>
 
 const char *plait_version(void)
 {
@@ -58,4 +60,32 @@ bool plait_load_plugin(plait_context *context, const char *path, plait_diagnosti
     diagnose(diagnostics, PLAIT_ERROR, &(source_place){.file = text_of(path)}, "cannot load the plugin: %s",
              register_passes ? "its registration failed" : dlerror());
     return false;
+}
+
+bool read_seed(const char *text, uint64_t *seed, plait_diagnostics *out)
+{
+    char *end;
+    errno = 0;
+    *seed = strtoull(text, &end, 10);
+    bool valid = isdigit((unsigned char)*text) && !*end && !errno;
+    if (!valid)
+        diagnose(out, PLAIT_ERROR, NULL, "'--stress-seed' takes a number below 2^64, not '%s'", text);
+    return valid;
+}
+
+bool context_for_settings(plait_context **context, const job_settings *settings, plait_diagnostics *out)
+{
+    *context = plait_context_create(settings->threads);
+    for (uint32_t i = 0; i < settings->dialects.count; i++)
+        if (!plait_load_dialect(*context, settings->dialects.items[i], out))
+            return false;
+    for (uint32_t i = 0; i < settings->plugins.count; i++)
+        if (!plait_load_plugin(*context, settings->plugins.items[i], out))
+            return false;
+    uint64_t seed;
+    if (settings->stress_seed && !read_seed(settings->stress_seed, &seed, out))
+        return false;
+    if (settings->stress_seed)
+        plait_context_set_stress_seed(*context, seed);
+    return true;
 }

@@ -119,6 +119,12 @@ static bool set_marker(const flag_use *use)
     return true;
 }
 
+static bool set_optional(const flag_use *use)
+{
+    *(const char **)use->field = use->value ? use->value : "";
+    return true;
+}
+
 static bool set_verification(const flag_use *use)
 {
     bool on;
@@ -146,6 +152,7 @@ static bool (*const setters[])(const flag_use *use) = {
     [FLAG_NAMES] = add_names,          [FLAG_REPEATED] = add_repeated,   [FLAG_THREADS] = set_threads,
     [FLAG_MARKER] = set_marker,        [FLAG_VERIFY] = set_verification, [FLAG_SERIAL] = set_serial,
     [FLAG_IMPLIED] = refuse_any_value, [FLAG_NUMBER] = set_number,       [FLAG_CONFIG] = take_config,
+    [FLAG_OPTIONAL] = set_optional,
 };
 
 static const flag_info *find_flag(text_span name, bool is_link)

@@ -84,6 +84,11 @@ static bool enable_reports(const driver_job *self, plait_diagnostics *out)
         plait_enable_statistics(self->manager, self->reports, settings->statistics_as_list);
     if (settings->trace)
         plait_enable_trace(self->manager, settings->trace);
+    const char *json = settings->scalability_report;
+    if (json)
+        plait_enable_scalability_report(
+            self->manager,
+            &(plait_scalability_options){*json ? NULL : self->reports, *json ? json : NULL, true});
     if (settings->timing) { /* last, so that it does not count the others' hooks as a pass's time */
         plait_timing_options options = settings->timing_options;
         options.stream = self->reports;
@@ -107,12 +112,36 @@ static bool find_target(driver_job *self, plait_diagnostics *out)
     return false;
 }
 
+static bool enable_checks(const driver_job *self, plait_diagnostics *out)
+{
+    static const char *const names[] = {[PLAIT_CHECK_ISOLATION] = "isolation",
+                                        [PLAIT_CHECK_ANALYSES] = "analyses",
+                                        [PLAIT_CHECK_ALL] = "all"};
+    unsigned checks = 0;
+    for (const char *rest = self->settings->checks; rest;) {
+        text_span name = {rest, strcspn(rest, ",")};
+        rest = rest[name.length] ? rest + name.length + 1 : NULL;
+        unsigned check = PLAIT_CHECK_ALL;
+        while (check && !text_is(name, names[check]))
+            check--;
+        if (!check) {
+            diagnose(out, PLAIT_ERROR, NULL, "'--check' takes isolation, analyses or all, not '%.*s'",
+                     TEXT_ARGUMENTS(name));
+            return false;
+        }
+        checks |= check;
+    }
+    plait_pass_manager_set_checks(self->manager, checks);
+    return true;
+}
+
 bool job_set_up(driver_job *self, plait_context *context, const job_settings *settings, FILE *reports,
                 plait_diagnostics *out)
 {
     *self = (driver_job){context, settings, reports, .manager = plait_pass_manager_create(context)};
     plait_pass_manager_set_verification(self->manager, settings->verification);
-    return build_pipelines(self, out) && find_target(self, out) && enable_reports(self, out);
+    return build_pipelines(self, out) && find_target(self, out) && enable_checks(self, out) &&
+           enable_reports(self, out);
 }
 
 void job_tear_down(driver_job *self)

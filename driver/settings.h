@@ -57,6 +57,11 @@ typedef struct {
     bool no_progress;
     const char *reproducer;
     bool run_reproducer;
+    const char *scalability_report; /* the path of its JSON, or "" for text */
+
+    const char *checks; /* names, separated by commas */
+    const char *stress_seed;
+    uint32_t stress_runs;
 } job_settings;
 
 static inline bool settings_print_ir(const job_settings *settings)

@@ -36,6 +36,13 @@ static void on_crash(int number)
     end_by(number);
 }
 
+static void on_fault(int number, siginfo_t *details, void *context)
+{
+    (void)context;
+    if (!plait_command_handle_fault(command, details->si_addr))
+        on_crash(number);
+}
+
 static const struct {
     int number;
     void (*handler)(int);
@@ -59,6 +66,10 @@ static void handle_signals(void)
         if (action.sa_handler != SIG_DFL)
             continue;
         action = (struct sigaction){.sa_handler = handlers[i].handler, .sa_flags = SA_ONSTACK | SA_RESTART};
+        if (handlers[i].number == SIGSEGV) {
+            action.sa_sigaction = on_fault;
+            action.sa_flags |= SA_SIGINFO;
+        }
         sigaction(handlers[i].number, &action, NULL);
     }
 }

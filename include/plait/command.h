@@ -22,6 +22,9 @@ PLAIT_API bool plait_command_cancel(plait_command *command);
 /* For the handler of a fatal signal: see plait_pass_manager_report_crash. */
 PLAIT_API void plait_command_report_crash(plait_command *command);
 
+/* For the handler of SIGSEGV: see plait_pass_manager_handle_fault. */
+PLAIT_API bool plait_command_handle_fault(plait_command *command, const void *address);
+
 /* The last module and the threads are released only here, so a process that is about to exit saves time by
  * not calling it. */
 PLAIT_API void plait_command_destroy(plait_command *command);

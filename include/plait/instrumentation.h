@@ -104,6 +104,10 @@ typedef struct {
 PLAIT_API void plait_add_instrumentation(plait_pass_manager *manager, const plait_instrumentation *hooks,
                                          void *data);
 
+/* For a plugin: has `install` called on every pass manager that the context creates from now on. */
+PLAIT_API void plait_register_instrumentation(plait_context *context,
+                                              void (*install)(plait_pass_manager *manager));
+
 /* From before_pass, skips the pass; from that or after_pass, makes it fail with this error. */
 PLAIT_API void plait_hook_fail(const plait_hook_call *call, const char *message);
 

@@ -1,5 +1,6 @@
 /* A pass manager's life: its settings, and adding, finishing and destroying its instrumentations. */
 #include "runtime/check/checker.h"
+#include "runtime/context.h"
 
 #include <unistd.h>
 
@@ -8,6 +9,7 @@ plait_pass_manager *plait_pass_manager_create(plait_context *context)
     plait_pass_manager *manager = memory_aligned(CACHE_LINE, sizeof *manager);
     *manager = (plait_pass_manager){.context = context};
     pthread_mutex_init(&manager->lock, NULL);
+    registry_install(&context->passes, manager);
     return manager;
 }
 

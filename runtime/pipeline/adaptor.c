@@ -108,15 +108,6 @@ static bool join_reports(fan_out *fan)
     return has_siblings;
 }
 
-static const char *describe_adaptor(const plan_adaptor *adaptor, buffer *text)
-{
-    for (uint32_t i = 0; i < adaptor->items.count; i++) {
-        buffer_append_string(text, i ? "," : "");
-        pipeline_print_element(text, adaptor->items.items[i].element, NULL);
-    }
-    return buffer_string(text);
-}
-
 /* One child at a time, each of which must be as it was when its turn comes, and stay as its turn left it. */
 static void run_children_checked(fan_out *fan)
 {
@@ -124,7 +115,8 @@ static void run_children_checked(fan_out *fan)
     const child_task *tasks = fan->tasks.items;
     arena *scratch = worker_scratch(parent->self);
     buffer text = {0};
-    const char *culprit = describe_adaptor(fan->adaptor, &text);
+    plan_print_adaptor(&text, fan->adaptor, NULL);
+    const char *culprit = buffer_string(&text);
     uint64_t own = body_fingerprint(parent->body, scratch);
     uint64_t *expected = ARENA_ARRAY(scratch, uint64_t, fan->tasks.count);
     for (uint32_t i = 0; i < fan->tasks.count; i++)

@@ -227,6 +227,15 @@ const pass_plan *plan_for_child(const plan_adaptor *adaptor, plan_key key)
     return publish_plan(&self, adaptor->plans);
 }
 
+void plan_print_adaptor(buffer *out, const plan_adaptor *adaptor, const plait_op_description *anchor)
+{
+    for (uint32_t i = 0; i < adaptor->items.count; i++) {
+        if (i)
+            buffer_append_char(out, ',');
+        pipeline_print_element(out, adaptor->items.items[i].element, anchor);
+    }
+}
+
 void plan_cache_clear(plan_cache *cache)
 {
     pass_plan *plan = atomic_exchange_explicit(cache, NULL, memory_order_acquire);

@@ -53,5 +53,8 @@ const pass_plan *plan_for_pipeline(const plait_pipeline *pipeline, plan_key key)
 /* It has no steps if the adaptor passes over such a child. */
 const pass_plan *plan_for_child(const plan_adaptor *adaptor, plan_key key);
 
+/* Appends a list that comes to this adaptor on `anchor`, which may be NULL. */
+void plan_print_adaptor(buffer *out, const plan_adaptor *adaptor, const plait_op_description *anchor);
+
 /* Frees the plans. Nothing may be running them. */
 void plan_cache_clear(plan_cache *cache);

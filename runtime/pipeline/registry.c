@@ -1,4 +1,5 @@
 /* The registry of passes and named pipelines, and its listing. */
+#include "plait/instrumentation.h"
 #include "runtime/context.h"
 #include "runtime/pipeline/options.h"
 #include "support/arena_printf.h"
@@ -39,7 +40,8 @@ registry_entry registry_find(pass_registry *registry, text_span name)
 {
     pthread_mutex_lock(&registry->lock);
     uint32_t place = place_of(registry, name);
-    registry_entry entry = is_at(registry, place, name) ? registry->entries.items[place] : (registry_entry){0};
+    registry_entry entry =
+        is_at(registry, place, name) ? registry->entries.items[place] : (registry_entry){0};
     pthread_mutex_unlock(&registry->lock);
     return entry;
 }
@@ -82,6 +84,26 @@ bool plait_register_pass(plait_context *context, const plait_pass_info *pass)
 bool plait_register_pipeline(plait_context *context, const char *name, const char *summary, const char *list)
 {
     return list && add_entry(&context->passes, (registry_entry){name, summary, NULL, list});
+}
+
+void plait_register_instrumentation(plait_context *context, manager_installer install)
+{
+    pthread_mutex_lock(&context->passes.lock);
+    VECTOR_PUSH(&context->passes.memory, &context->passes.installers, install);
+    pthread_mutex_unlock(&context->passes.lock);
+}
+
+/* An installer may consult the registry, so the lock is not held while it runs. */
+void registry_install(pass_registry *registry, plait_pass_manager *manager)
+{
+    for (uint32_t i = 0;; i++) {
+        pthread_mutex_lock(&registry->lock);
+        manager_installer install = i < registry->installers.count ? registry->installers.items[i] : NULL;
+        pthread_mutex_unlock(&registry->lock);
+        if (!install)
+            return;
+        install(manager);
+    }
 }
 
 bool plait_is_registered(plait_context *context, const char *name)

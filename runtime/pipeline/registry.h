@@ -15,10 +15,13 @@ typedef struct {
     const char *pipeline;
 } registry_entry;
 
+typedef void (*manager_installer)(plait_pass_manager *manager);
+
 /* Any thread may use it at any time. */
 typedef struct {
     pthread_mutex_t lock;
     VECTOR(registry_entry) entries; /* sorted by name */
+    VECTOR(manager_installer) installers;
     arena memory;
 } pass_registry;
 
@@ -27,3 +30,6 @@ void registry_destroy(pass_registry *registry);
 
 /* An entry whose name is NULL if there is none. */
 registry_entry registry_find(pass_registry *registry, text_span name);
+
+/* Adds the registered instrumentations to a new manager. */
+void registry_install(pass_registry *registry, plait_pass_manager *manager);

@@ -51,7 +51,8 @@ recorded_fork *recording_fork(worker *self, const task_graph *graph)
     forker->own_time = strand_clock(forker, clock_now());
     arena *memory = recording_memory(forker->recording);
     recorded_fork *fork = ARENA_ARRAY(memory, recorded_fork, 1);
-    *fork = (recorded_fork){.time_before = forker->own_time, .recording = forker->recording};
+    *fork = (recorded_fork){
+        .time_before = forker->own_time, .activity = forker->activity, .recording = forker->recording};
     if (graph) {
         fork->graph.count = graph->count;
         fork->graph.first_dependent =

@@ -21,7 +21,11 @@ typedef struct task_strand {
     uint64_t resumed_at;
     recorded_fork *first_fork;
     recorded_fork *last_fork;
+    /* For whoever names its time. */
     strand_note *notes;
+    uint64_t noted_time;
+    const char *activity; /* what it is doing now, or NULL */
+
     size_t item;
     struct task_recording *recording;
     struct task_strand *outer; /* what its worker was recording before */
@@ -30,6 +34,7 @@ typedef struct task_strand {
 
 struct recorded_fork {
     uint64_t time_before; /* the forker's own time so far */
+    const char *activity; /* the forker's */
     struct task_recording *recording;
     recorded_fork *next;
     /* Both are published by the join. */

@@ -1,0 +1,266 @@
+/* Saves what it takes to make a pass fail or crash again. The module is copied before each outermost step of
+ * the pipeline, and the file holds that one step, with the copy cut down to the function that failed. */
+#include "runtime/instrument/reproducer.h"
+
+#include "plait/reports.h"
+#include "runtime/instrument/events.h"
+#include "runtime/instrument/report_text.h"
+#include "runtime/pipeline/symbols.h"
+
+typedef struct {
+    char *path;
+    pthread_mutex_t lock; /* guards the rest, and every run's `failed` */
+    buffer text;
+    char *source; /* the file that the text is about; NULL while there is none */
+} reproducer_record;
+
+/* One run of a pipeline on a module. */
+typedef struct {
+    plait_body *root;
+    plait_body *copy; /* from before the current step; NULL if there has been none */
+    bool copy_is_current;
+    buffer pipeline;
+    plait_body *failed; /* in the copy: the first function that failed in this step */
+} watched_run;
+
+typedef struct event_place {
+    watched_run *run; /* NULL outside any */
+    plait_body *anchor;
+    const struct event_place *outer; /* on this thread */
+} event_place;
+
+/* A thread's state is a pointer to its innermost event's. */
+static event_place *enter_event(const plait_hook_call *call)
+{
+    const event_place *parent = call->parent_state;
+    const event_place **innermost = call->worker_state;
+    event_place *place = call->event_state;
+    *place = (event_place){parent ? parent->run : NULL, call->event->anchor, *innermost};
+    *innermost = place;
+    return place;
+}
+
+static watched_run *leave_event(const plait_hook_call *call)
+{
+    const event_place *place = call->event_state;
+    *(const event_place **)call->worker_state = place->outer;
+    return place->run;
+}
+
+static bool is_outermost_step(const plait_event *event)
+{
+    return event->parent && event->parent->kind == PLAIT_EVENT_STAGE;
+}
+
+static void describe_step(buffer *out, const event_frame *frame)
+{
+    const plait_op_description *root = body_description(frame->event.anchor);
+    out->size = 0;
+    buffer_printf(out, "%s(", root->name);
+    if (frame->event.pass)
+        pipeline_print_element(out, frame->step->item.element, root);
+    else
+        plan_print_adaptor(out, frame->adaptor, root);
+    buffer_append_char(out, ')');
+}
+
+static void drop_copy(watched_run *run)
+{
+    if (run->copy)
+        body_destroy(run->copy);
+    run->copy = NULL;
+}
+
+static void before_step(const plait_hook_call *call)
+{
+    watched_run *run = enter_event(call)->run;
+    if (!run || !is_outermost_step(call->event))
+        return;
+    describe_step(&run->pipeline, frame_of(call->event));
+    run->failed = NULL;
+    if (run->copy_is_current)
+        return;
+    drop_copy(run);
+    body_commit_attributes(run->root);
+    plait_body *copy = body_clone(run->root);
+    copy->parent = run->root->parent;
+    copy->anchor = run->root->anchor;
+    copy->child_index = run->root->child_index;
+    run->copy = copy;
+    run->copy_is_current = true;
+}
+
+static void after_step(const plait_hook_call *call)
+{
+    watched_run *run = leave_event(call);
+    if (run && is_outermost_step(call->event) && call->event->changed)
+        run->copy_is_current = false;
+}
+
+/* What stands for a body in the copy; NULL if it is newer than that. */
+static plait_body *counterpart(const watched_run *run, const plait_body *body)
+{
+    if (body == run->root)
+        return run->copy;
+    const plait_body *scope = body->parent ? counterpart(run, body->parent) : NULL;
+    plait_ref symbol = body_symbol(body).symbol;
+    for (uint32_t step = 0; scope && step < scope->child_size.count; step++) {
+        plait_body *candidate = scope->children[(body->child_index + step) % scope->child_size.count];
+        if (candidate && body_symbol(candidate).symbol == symbol)
+            return candidate;
+    }
+    return NULL;
+}
+
+static plait_body *function_around(const watched_run *run, const plait_body *body)
+{
+    while (body && body->parent && !(body_description(body)->traits & PLAIT_TRAIT_FUNCTION))
+        body = body->parent;
+    return body && body->parent ? counterpart(run, body) : NULL;
+}
+
+static unsigned depth_of(const plait_body *body)
+{
+    unsigned depth = 0;
+    for (; body->parent; body = body->parent)
+        depth++;
+    return depth;
+}
+
+static bool comes_before(const plait_body *a, const plait_body *b)
+{
+    if (a->parent == b->parent)
+        return a->child_index < b->child_index;
+    unsigned left = depth_of(a), right = depth_of(b);
+    return comes_before(left >= right ? a->parent : a, right >= left ? b->parent : b);
+}
+
+static void before_list(const plait_hook_call *call)
+{
+    enter_event(call);
+}
+
+static void after_list(const plait_hook_call *call)
+{
+    reproducer_record *record = call->data;
+    watched_run *run = leave_event(call);
+    plait_body *function = run && call->event->failed ? function_around(run, call->event->anchor) : NULL;
+    if (!function)
+        return;
+    pthread_mutex_lock(&record->lock);
+    if (!run->failed || comes_before(function, run->failed))
+        run->failed = function;
+    pthread_mutex_unlock(&record->lock);
+}
+
+/* A format prints its module's root, so for the while the copy takes that place. */
+static buffer render(watched_run *run, plait_body *function)
+{
+    plait_module *module = run->root->module;
+    const format_interface *format = module->format;
+    plait_body **place = &module->top->children[run->root->child_index];
+    *place = run->copy;
+    if (function)
+        cut_down_to(run->copy, function);
+    buffer text = {0};
+    arena scratch = {0};
+    reproducer_append_header(&text, format);
+    format->print(run->copy, &(print_options){.debug_info = true}, &scratch, &text);
+    arena_free(&scratch);
+    *place = run->root;
+    buffer_append_char(&text, '\n');
+    reproducer_append_settings(&text, format, buffer_string(&run->pipeline));
+    return text;
+}
+
+static void before_run(const plait_hook_call *call)
+{
+    event_place *place = enter_event(call);
+    if (!place->anchor)
+        return;
+    place->run = memory_zeroed(1, sizeof *place->run);
+    place->run->root = place->anchor;
+}
+
+/* Of a batch's failures, the one whose file's name sorts first is saved. */
+static void keep_failure(reproducer_record *record, watched_run *run)
+{
+    const char *source = run->root->module->file_name;
+    pthread_mutex_lock(&record->lock);
+    if (!record->source || strcmp(source, record->source) < 0) {
+        free(record->source);
+        buffer_free(&record->text);
+        record->source = memory_copy_text(source, strlen(source));
+        record->text = render(run, run->failed);
+    }
+    pthread_mutex_unlock(&record->lock);
+}
+
+static void after_run(const plait_hook_call *call)
+{
+    watched_run *run = leave_event(call);
+    if (!run)
+        return;
+    if (call->event->failed && run->copy && !manager_is_cancelled(frame_of(call->event)->manager))
+        keep_failure(call->data, run);
+    drop_copy(run);
+    buffer_free(&run->pipeline);
+    free(run);
+}
+
+static bool finish(void *data, plait_diagnostics *diagnostics)
+{
+    reproducer_record *record = data;
+    if (!record->source)
+        return true;
+    if (!report_to_file(&record->text, record->path, diagnostics))
+        return false;
+    diagnose(diagnostics, PLAIT_REMARK, &(source_place){.file = text_of(record->source)},
+             "reproducer generated at `%s`", record->path);
+    return true;
+}
+
+static void crashed(void *data, void *worker_state)
+{
+    const reproducer_record *record = data;
+    const event_place *place = *(const event_place **)worker_state;
+    if (!place || !place->run || !place->run->copy)
+        return;
+    buffer text = render(place->run, function_around(place->run, place->anchor));
+    write_whole_file(record->path, &text);
+}
+
+static void destroy(void *data)
+{
+    reproducer_record *record = data;
+    pthread_mutex_destroy(&record->lock);
+    buffer_free(&record->text);
+    free(record->source);
+    free(record->path);
+    free(record);
+}
+
+void plait_enable_reproducer(plait_pass_manager *manager, const char *path)
+{
+    static const plait_instrumentation hooks = {
+        .before_pipeline = before_list,
+        .after_pipeline = after_list,
+        .before_pass = before_step,
+        .after_pass = after_step,
+        .after_pass_failed = after_step,
+        .before_analysis = before_list,
+        .after_analysis = after_list,
+        .before_stage = before_run,
+        .after_stage = after_run,
+        .worker_state_size = sizeof(event_place *),
+        .event_state_size = sizeof(event_place),
+        .finish = finish,
+        .crashed = crashed,
+        .destroy = destroy,
+    };
+    reproducer_record *record = memory_zeroed(1, sizeof *record);
+    record->path = memory_copy_text(path, strlen(path));
+    pthread_mutex_init(&record->lock, NULL);
+    atomic_store_explicit(&manager->needs_valid_ir, true, memory_order_relaxed);
+    plait_add_instrumentation(manager, &hooks, record);
+}
