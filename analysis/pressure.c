@@ -11,7 +11,8 @@ static uint64_t scalar_bits(const entity *type)
     return is_number && type->extent > 1 ? type->extent : 32;
 }
 
-static uint32_t type_registers(register_sizes *sizes, const plait_module *module, plait_ref ref, uint32_t depth);
+static uint32_t type_registers(register_sizes *sizes, const plait_module *module, plait_ref ref,
+                               uint32_t depth);
 
 static uint64_t aggregate_registers(register_sizes *sizes, const plait_module *module, const entity *type,
                                     uint32_t depth)
@@ -29,7 +30,8 @@ static uint64_t aggregate_registers(register_sizes *sizes, const plait_module *m
     return total;
 }
 
-static uint32_t type_registers(register_sizes *sizes, const plait_module *module, plait_ref ref, uint32_t depth)
+static uint32_t type_registers(register_sizes *sizes, const plait_module *module, plait_ref ref,
+                               uint32_t depth)
 {
     if (!ref_is_entity(ref))
         return 0;
@@ -58,6 +60,7 @@ register_pressure pressure_compute(const plait_body *body, const liveness *live,
 {
     register_pressure pressure = {.at_point = ARENA_ZEROED(memory, int64_t, live->point_count + 1),
                                   .block_peaks = ARENA_ZEROED(memory, int64_t, body_block_limit(body)),
+                                  .block_limit = body_block_limit(body),
                                   .peak_point = live->point_count ? 0 : NO_POINT};
     for (plait_ref value = 1; value < live->node_limit; value++) {
         live_range range = live->ranges[value];

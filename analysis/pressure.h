@@ -18,6 +18,7 @@ uint32_t value_registers(register_sizes *sizes, const plait_body *body, plait_re
 typedef struct {
     int64_t *at_point;
     int64_t *block_peaks; /* by block; the regions of its ops are blocks of their own */
+    uint32_t block_limit;
     int64_t peak;
     uint32_t peak_point; /* the first that reaches it; NO_POINT in a body without points */
 } register_pressure;

@@ -14,6 +14,7 @@ const plait_pass_info *const neutral_passes[] = {
     &mem2reg_pass,
     &merge_return_pass,
     &private_to_local_pass,
+    &print_register_pressure_pass,
     &rematerialize_pass,
     &sccp_pass,
     &simplify_cfg_pass,

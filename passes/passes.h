@@ -15,6 +15,7 @@ extern const plait_pass_info loop_invariant_code_motion_pass;
 extern const plait_pass_info mem2reg_pass;
 extern const plait_pass_info merge_return_pass;
 extern const plait_pass_info private_to_local_pass;
+extern const plait_pass_info print_register_pressure_pass;
 extern const plait_pass_info rematerialize_pass;
 extern const plait_pass_info sccp_pass;
 extern const plait_pass_info simplify_cfg_pass;

@@ -108,11 +108,12 @@ static bool stays_structured(const unroller *self, const loop_edges *edges)
     if (skipped &&
         (block_incoming_count(body, skipped) != 1 || block_predecessor(body, skipped, 0) != exiting))
         return false;
-    /* A selection may merge at the continue target. */
-    if (continuing == header || block_at(body, continuing)->merge_of)
-        return continuing == header || block_incoming_count(body, continuing) == 1;
-    return block_incoming_count(body, continuing) == 1 &&
-           is_directly_inside(self, header, block_predecessor(body, continuing, 0));
+    if (continuing == header || block_incoming_count(body, continuing) != 1)
+        return continuing == header;
+    plait_block from = block_predecessor(body, continuing, 0);
+    return block_at(body, continuing)->merge_of ||
+           (is_directly_inside(self, header, from) &&
+            (from == exiting || meaning_of(body, block_terminator(body, from)) == PLAIT_MEANING_BRANCH));
 }
 
 typedef struct {

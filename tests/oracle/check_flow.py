@@ -12,7 +12,8 @@ import harness
 
 PASSES = ["--mem2reg", "--mem2reg", "--canonicalize", "--canonicalize=cse=true speculate=4 test-convergence=true", "--cse",
           "--dce", "--adce", "--simplify-cfg", "--eliminate-dead-elements", "--sroa", "--sccp", "--forward-memory",
-          "--eliminate-dead-stores"]
+          "--eliminate-dead-stores", "--inline", "--inline=default-pipeline=", "--merge-return", "--unroll",
+          "--loop-invariant-code-motion", "--rematerialize=target=1"]
 VALIDATOR = harness.spirv_tools() / "spirv-val" if os.environ.get("PLAIT_SPIRV_TOOLS") else None
 
 
