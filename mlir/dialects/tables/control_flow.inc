@@ -1,0 +1,20 @@
+/* The cf and scf dialects. */
+OP(CF_BR, branch_schema, "cf.br", TERMINATOR, MEANS(BRANCH))
+OP(CF_COND_BR, conditional_branch_schema, "cf.cond_br", TERMINATOR, MEANS(COND_BRANCH))
+OP(CF_SWITCH, switch_schema, "cf.switch", TERMINATOR, MEANS(SWITCH))
+OP(CF_WIDE_SWITCH, switch_schema, "cf.switch", TERMINATOR | PURE, MEANS(NONE))
+OP(CF_ASSERT, assert_schema, "cf.assert", 0, MEANS(ASSERT), .effects = PLAIT_EFFECT_OTHER)
+
+OP(SCF_YIELD, yield_schema, "scf.yield", TERMINATOR, MEANS(YIELD))
+OP(SCF_CONDITION, condition_schema, "scf.condition", TERMINATOR, MEANS(CONDITION))
+OP(SCF_IF, if_schema, "scf.if", RECURSIVE, MEANS(IF))
+OP(SCF_FOR, for_schema, "scf.for", RECURSIVE | ALLOCATION_SCOPE, MEANS(FOR))
+OP(SCF_WHILE, while_schema, "scf.while", RECURSIVE, MEANS(WHILE))
+OP(SCF_EXECUTE_REGION, execute_region_schema, "scf.execute_region", RECURSIVE, MEANS(SCOPE))
+OP(SCF_INDEX_SWITCH, index_switch_schema, "scf.index_switch", RECURSIVE, MEANS(REGION_SWITCH))
+OP(SCF_PARALLEL, parallel_schema, "scf.parallel", RECURSIVE | ALLOCATION_SCOPE, MEANS(NONE))
+OP(SCF_REDUCE, reduce_schema, "scf.reduce", TERMINATOR | RECURSIVE, MEANS(NONE))
+OP(SCF_REDUCE_RETURN, reduce_return_schema, "scf.reduce.return", TERMINATOR | PURE, MEANS(NONE))
+OP(SCF_FORALL, forall_schema, "scf.forall", RECURSIVE | ALLOCATION_SCOPE, MEANS(NONE))
+OP(SCF_FORALL_IN_PARALLEL, in_parallel_schema, "scf.forall.in_parallel", TERMINATOR | RECURSIVE | GRAPH,
+   MEANS(NONE))

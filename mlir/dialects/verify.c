@@ -1,0 +1,199 @@
+/* Checks a body's ops against their schemas. Most ops look like one that was checked before, and each thread
+ * remembers which shapes were right. */
+#include "mlir/dialects/verify.h"
+
+#include "analysis/verifier.h"
+#include "mlir/dialects/cache.h"
+#include "mlir/dialects/symbols.h"
+#include "support/arena_printf.h"
+
+/* What schemas use. */
+
+type_list argument_types(const plait_body *body, plait_block block, arena *scratch)
+{
+    u32_vector types = {0};
+    FOR_EACH_ARGUMENT(argument, body, block)
+        VECTOR_PUSH(scratch, &types, value_type(body, argument));
+    return (type_list){types.items, types.count};
+}
+
+type_list types_of_operands(const plait_body *body, plait_ref op, uint32_t first, arena *scratch)
+{
+    uint32_t count = op_operand_count(body, op) - MIN(first, op_operand_count(body, op));
+    plait_ref *types = ARENA_ARRAY(scratch, plait_ref, count);
+    for (uint32_t i = 0; i < count; i++)
+        types[i] = value_type(body, op_operand(body, op, first + i));
+    return (type_list){types, count};
+}
+
+type_list prepend_types(const op_instance *self, plait_ref type, uint32_t count, type_list rest)
+{
+    plait_ref *types = ARENA_ARRAY(self->scratch, plait_ref, count + rest.count);
+    for (uint32_t i = 0; i < count; i++)
+        types[i] = type;
+    copy_bytes(types + count, rest.items, rest.count * sizeof *types);
+    return (type_list){types, count + rest.count};
+}
+
+const char *check_types(const op_instance *self, const char *what, type_list types, type_list wanted)
+{
+    if (types.count != wanted.count)
+        return problem(self, "has the wrong number of %ss: expected %u, but found %u", what, wanted.count,
+                       types.count);
+    for (uint32_t i = 0; i < types.count; i++)
+        if (types.items[i] != wanted.items[i])
+            return problem(self, "type mismatch for %s #%u: expected %s, but found %s", what, i,
+                           quoted(self, wanted.items[i]), quoted(self, types.items[i]));
+    return NULL;
+}
+
+const char *check_one_block(const op_instance *self, uint32_t region, uint16_t terminator)
+{
+    const plait_body *body = self->op->region_body;
+    plait_block block = entry_of(self->op, region);
+    if (!block)
+        return problem(self, "region #%u failed to verify constraint: region with 1 blocks", region);
+    if (block_at(body, block)->next)
+        return problem(self, "expects region #%u to have 0 or 1 blocks", region);
+    if (terminator && code_of(body, block_terminator(body, block)) != terminator)
+        return problem(self, "expects regions to end with '%s'", body->descriptions[terminator].name);
+    return NULL;
+}
+
+const char *check_body(const op_instance *self, uint32_t region, type_list arguments, uint16_t terminator,
+                       type_list yielded)
+{
+    const plait_body *body = self->op->region_body;
+    plait_block block = entry_of(self->op, region);
+    const char *fault = check_one_block(self, region, terminator);
+    if (!fault)
+        fault = check_types(self, "region argument", argument_types(body, block, self->scratch), arguments);
+    return fault ? fault
+                 : check_types(self, "yielded value",
+                               types_of_operands(body, block_terminator(body, block), 0, self->scratch),
+                               yielded);
+}
+
+const char *check_mixed_list(const op_instance *self, const char *property, uint32_t group, uint32_t count)
+{
+    const char *name = self->schema->operands[group].name;
+    integer_list numbers = array_integers(self->module, instance_property(self, property), self->scratch);
+    if (numbers.count != count)
+        return problem(self, "expected %u values in '%s', got %u", count, property, numbers.count);
+    uint32_t dynamic = 0;
+    for (uint32_t i = 0; i < count; i++)
+        dynamic += numbers.items[i] == MLIR_DYNAMIC;
+    if (dynamic != self->operands[group].count)
+        return problem(
+            self, "expected the number of '%s' to match the number of dynamic entries in '%s' (%u vs %u)",
+            name, property, self->operands[group].count, dynamic);
+    return NULL;
+}
+
+/* Ops. */
+
+static const char *check_view(const mlir_op *view, arena *scratch)
+{
+    op_instance instance = {view->body->module, scratch, schema_of(view->code), .op = view};
+    const char *fault = instance_lay_out(&instance, instance_property(&instance, SEGMENT_SIZES));
+    return fault ? fault : instance_check(&instance);
+}
+
+/* Returns where the shape would be remembered, or NULL if the op is too large. verify_body checks edges. */
+static op_shape *shape_of(const plait_body *body, plait_ref op, thread_cache *cache, op_shape *shape)
+{
+    const ir_node *node = node_at(body, op);
+    uint32_t results = op_result_count(body, op), count = 2;
+    if (node->regions || (uint64_t)count + results + node->operand_count > SHAPE_WORDS)
+        return NULL;
+    *shape = (op_shape){{node->code | results << 16 | node->operand_count << 24, node->attributes}};
+    for (uint32_t i = 0; i < results; i++)
+        shape->words[count++] = node[i].type;
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        plait_ref operand = body->operands[node->operands + i];
+        /* The tags keep a value's type, an edge, an entity and a literal apart. */
+        shape->words[count++] = ref_is_local(operand)  ? ref_index(node_at(body, operand)->type)
+                                : ref_is_edge(operand) ? ref_make(REF_EDGE, 0)
+                                                       : operand;
+    }
+    uint32_t hash = 0;
+    for (uint32_t i = 0; i < count; i++)
+        hash = (hash ^ shape->words[i]) * 0x9e3779b1u;
+    return &cache->verified[(uint64_t)hash * REMEMBERED_SHAPES >> 32];
+}
+
+static const char *check_parent(const plait_body *body, plait_ref op, const op_schema *schema, arena *scratch)
+{
+    op_place parent = parent_of((op_place){body, op});
+    for (uint32_t i = 0; i < MOST_PARENTS && schema->parents[i]; i++)
+        if (parent.op && code_of(parent.body, parent.op) == schema->parents[i])
+            return NULL;
+    const char *names = body->descriptions[schema->parents[0]].name;
+    for (uint32_t i = 1; i < MOST_PARENTS && schema->parents[i]; i++)
+        names = arena_printf(scratch, "%s, %s", names, body->descriptions[schema->parents[i]].name);
+    return arena_printf(scratch, "expects parent op %s'%s'", schema->parents[1] ? "to be one of " : "",
+                        names);
+}
+
+static const char *check_surroundings(const plait_body *body, plait_ref op, const op_schema *schema,
+                                      arena *scratch)
+{
+    const char *fault = schema->parents[0] ? check_parent(body, op, schema, scratch) : NULL;
+    return fault || !schema->check_in_place ? fault : schema->check_in_place(body, op, scratch);
+}
+
+static const char *check_op(const plait_body *body, plait_ref op, const op_schema *schema,
+                            thread_cache *cache, arena *scratch)
+{
+    op_shape shape, *remembered = shape_of(body, op, cache, &shape);
+    if (!remembered || memcmp(remembered, &shape, sizeof shape) != 0) {
+        mlir_op view;
+        mlir_view_op(body, op, scratch, &view);
+        const char *fault = check_view(&view, scratch);
+        if (fault)
+            return fault;
+        if (remembered)
+            *remembered = shape;
+    }
+    return check_surroundings(body, op, schema, scratch);
+}
+
+/* An isolated op is checked with its own body, which is what its passes may change. */
+static bool verify_anchor(const plait_body *body, arena *scratch, plait_diagnostics *out)
+{
+    const op_schema *schema = body->parent ? schema_of(code_of(body->parent, body->anchor)) : NULL;
+    if (!schema)
+        return true;
+    mlir_op view;
+    mlir_view_anchor(body, scratch, &view);
+    const char *fault = check_view(&view, scratch);
+    if (!fault)
+        fault = check_surroundings(body->parent, body->anchor, schema, scratch);
+    return !fault || op_error(out, body->parent, body->anchor, "%s", fault);
+}
+
+static bool verify_ops(const plait_body *body, arena *scratch, plait_diagnostics *out)
+{
+    thread_cache *cache = thread_cache_of(body->module);
+    arena_mark mark = arena_save(scratch);
+    for (plait_ref op = 0; (op = body_next_op(body, op));) {
+        const op_schema *schema = schema_of(node_at(body, op)->code);
+        if (!schema || op_has(body, op, PLAIT_TRAIT_ISOLATED))
+            continue;
+        const char *fault = check_op(body, op, schema, cache, scratch);
+        if (fault)
+            return op_error(out, body, op, "%s", fault);
+        arena_restore(scratch, mark);
+    }
+    return true;
+}
+
+bool mlir_verify(const plait_body *body, arena *scratch, plait_diagnostics *out)
+{
+    arena_mark mark = arena_save(scratch);
+    bool is_table = body->parent && body_description(body)->traits & PLAIT_TRAIT_SYMBOL_TABLE;
+    bool is_valid = verify_anchor(body, scratch, out) && verify_ops(body, scratch, out) &&
+                    verify_body(body, scratch, out) && (!is_table || verify_symbol_table(body, scratch, out));
+    arena_restore(scratch, mark);
+    return is_valid;
+}
