@@ -242,4 +242,20 @@ static const void *compute(plait_analysis_state *state)
     return tree;
 }
 
-const plait_analysis_info dominance_analysis = {.name = "dominance", .compute = compute};
+/* A preserved tree may still hold the blocks of regions that have been erased. */
+static bool equal(const plait_body *body, const void *preserved, const void *fresh)
+{
+    const dominance *old = preserved, *now = fresh;
+    uint32_t live = 0;
+    for (uint32_t i = 0; i < old->count; i++) {
+        plait_block block = old->preorder[i];
+        if (!block_at(body, block)->region)
+            continue;
+        if (!block_is_reachable(now, block) || old->nodes[block].parent != now->nodes[block].parent)
+            return false;
+        live++;
+    }
+    return live == now->count;
+}
+
+const plait_analysis_info dominance_analysis = {.name = "dominance", .compute = compute, .equal = equal};

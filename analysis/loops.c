@@ -157,4 +157,16 @@ static const void *compute(plait_analysis_state *state)
     return forest;
 }
 
-const plait_analysis_info loops_analysis = {.name = "loops", .compute = compute};
+static bool equal(const plait_body *body, const void *preserved, const void *fresh)
+{
+    const loop_forest *old = preserved, *now = fresh;
+    for (plait_block block = 1; block < body_block_limit(body); block++) {
+        const loop_info *a = &old->loops[block_loop(old, block)], *b = &now->loops[block_loop(now, block)];
+        if (block_at(body, block)->region &&
+            (a->header != b->header || a->op != b->op || a->depth != b->depth))
+            return false;
+    }
+    return true;
+}
+
+const plait_analysis_info loops_analysis = {.name = "loops", .compute = compute, .equal = equal};

@@ -47,7 +47,8 @@ static void begin(const plait_hook_call *call)
     if (!strand)
         return;
     *(open_activity *)call->event_state =
-        (open_activity){strand_clock(strand, event_time(call->event)), strand->noted_time, strand->activity};
+        (open_activity){strand_clock(frame_of(call->event)->self, event_time(call->event)),
+                        strand->noted_time, strand->activity};
     strand->activity = call->event->kind == PLAIT_EVENT_ADAPTOR ? "Short passes" : call->event->name;
 }
 
@@ -59,7 +60,7 @@ static void end(const plait_hook_call *call)
         return;
     const open_activity *activity = call->event_state;
     strand->activity = activity->outer_activity;
-    uint64_t whole = strand_clock(strand, event_time(event)) - activity->began;
+    uint64_t whole = strand_clock(frame_of(event)->self, event_time(event)) - activity->began;
     uint64_t own = whole - MIN(whole, strand->noted_time - activity->noted_before);
     if (event->kind == PLAIT_EVENT_STAGE)
         add_note(strand, (strand_note){event->name, .is_stage = true, .time = whole});

@@ -59,8 +59,6 @@ void findings_write_text(const scalability_findings *findings, buffer *out)
         "\n  Predictions replay this run's tasks, with a steal costing %.1f us and a wake-up %.1f us.\n"
         "  They leave out contention for memory and for the kernel.\n",
         (double)findings->costs.steal / 1e3, (double)findings->costs.wake / 1e3);
-    if (findings->threads > findings->cores)
-        buffer_append_string(out, "  With more threads than cores, work includes waiting for a core.\n");
 }
 
 static void write_json_shares(buffer *out, const char *key, const time_shares *shares, uint64_t whole)

@@ -73,7 +73,7 @@ static void run_stolen(worker *self, const worker *victim, job_share share)
     int64_t offset = self->work_clock_offset;
     self->observer = whole->observer;
     if (whole->record)
-        atomic_fetch_add_explicit(&whole->record->steals, 1, memory_order_relaxed);
+        recording_steal(self, whole->record);
     uint64_t begin = clock_now();
     size_t done = drain(self, share);
     uint64_t end = clock_now();
@@ -174,6 +174,8 @@ static void join(worker *self, job *whole)
         run_stolen(self, seen.victim, seen.share);
     }
     self->open_joins--;
+    if (whole->record)
+        recording_wake(self);
     self->work_clock_offset = offset - (int64_t)(clock_now() - begin) +
                               atomic_load_explicit(&whole->helpers_time, memory_order_relaxed);
 }

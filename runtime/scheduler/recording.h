@@ -59,21 +59,30 @@ void recording_free(task_recording *recording);
 /* NULL if the worker's task is not recorded. */
 task_strand *worker_strand(const worker *self);
 
-static inline uint64_t strand_clock(const task_strand *running, uint64_t now)
-{
-    return running->own_time + (now - running->resumed_at);
-}
+/* The own time so far of a recorded worker's strand. Waiting for a core does not count. */
+uint64_t strand_clock(worker *self, uint64_t now);
 
 /* The calling thread's, which lasts as long as the recording. */
 arena *recording_memory(task_recording *recording);
 
 /* For the scheduler. */
 
+/* How a thread had fared with the kernel at some moment. */
+typedef struct {
+    uint64_t wall;
+    uint64_t cpu;
+    long sleeps;
+} thread_usage;
+
+/* After the worker has been idle. */
+void recording_wake(worker *self);
+
 void recording_enter(worker *host);
 void recording_leave(worker *host);
 
 /* `graph` is NULL for a range. */
 recorded_fork *recording_fork(worker *self, const task_graph *graph);
+void recording_steal(worker *self, recorded_fork *fork);
 void recording_join(worker *self);
 void recording_begin_strand(worker *self, recorded_fork *fork, size_t item);
 void recording_end_strand(worker *self, recorded_fork *fork);

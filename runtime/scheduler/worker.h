@@ -54,6 +54,7 @@ struct worker {
     int64_t work_clock_offset;
     uint64_t random;
     task_strand *strand;
+    thread_usage usage; /* kept only while it records */
     unsigned open_joins;
 };
 
