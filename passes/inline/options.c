@@ -23,7 +23,7 @@ const plait_option_info inline_options[INLINE_OPTION_COUNT] = {
      "Leave a call if the callee's size is more than this percentage of the caller's"},
     {"policy", PLAIT_OPTION_STRING, "all",
      "Which calls: all; cost; size (only where smaller); auto (all in a shader, otherwise cost)"},
-    {"cost-threshold", PLAIT_OPTION_INTEGER, "8", "Operations that a call may add under policy=cost"},
+    {"cost-threshold", PLAIT_OPTION_INTEGER, "2", "Operations that a call may add under policy=cost"},
     {"growth-limit", PLAIT_OPTION_INTEGER, "1000000",
      "Operations that copies may add to a module, beyond 16 times its size"},
 };

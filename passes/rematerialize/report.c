@@ -132,7 +132,8 @@ static void write_json(buffer *out, const function_peak *function, text_span nam
     source_place place = format->locate(function->body, function->op);
     buffer_append_string(out, "\n  {\"name\": ");
     json_append_string(out, name);
-    buffer_printf(out, ", \"peak\": %lld, \"op\": ", (long long)function->peak);
+    buffer_printf(out, ", \"index\": %u, \"peak\": %lld, \"op\": ", function->place,
+                  (long long)function->peak);
     json_append_string(out, format->op_name(function->body, function->op));
     buffer_printf(out, ", \"block\": %u", function->block);
     if (place.line) {
