@@ -2,7 +2,7 @@
 #include "driver/context.h"
 
 #include "driver/input.h"
-#include "driver/pending.h"
+#include "mlir/dialects/dialects.h"
 #include "plait/plait.h"
 
 #include <ctype.h>

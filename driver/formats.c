@@ -3,9 +3,9 @@
 
 #include "driver/context.h"
 #include "driver/input.h"
-#include "driver/pending.h"
 #include "spirv/module.h"
 #include "spirv/spirv.h"
+#include "spirv/text/text.h"
 #include "support/path.h"
 
 enum {

@@ -1,6 +1,5 @@
 /* Takes one input through reading, the pipeline and writing. */
 #include "driver/job.h"
-#include "driver/pending.h"
 
 static read_outcome read_stage(worker *self, const driver_job *work, job_item *item,
                                const input_source *source, plait_diagnostics *out)
