@@ -1,5 +1,5 @@
-/* Links files. The largest is read first and becomes the target, so it is never copied. The others are read
- * in parallel, and each is released as soon as the linker has taken it in. */
+/* Links files. One that is most of the whole is read first and becomes the target, so it is never copied. The
+ * others are read in parallel, and each is released as soon as the linker has taken it in. */
 #include "driver/link_job.h"
 
 #include "spirv/link/link.h"
@@ -7,6 +7,10 @@
 #include "spirv/spirv.h"
 
 #include <sys/stat.h>
+
+enum {
+    BYTES_PER_ENTITY = 512 /* roughly, once equal ones are one */
+};
 
 typedef struct {
     const char *path;
@@ -18,8 +22,9 @@ typedef struct {
     const driver_job *work;
     link_input *inputs;
     uint32_t count;
-    uint32_t largest;
-    spirv_linker *linker; /* NULL if the largest input could not be read */
+    uint64_t total_size;
+    uint32_t host;        /* the input that is the target; `count` for none */
+    spirv_linker *linker; /* NULL if the host could not be read */
 } link_job;
 
 static plait_module *read_input(worker *self, const driver_job *work, link_input *input)
@@ -40,14 +45,14 @@ static plait_module *read_input(worker *self, const driver_job *work, link_input
 static uint64_t weigh(void *context, size_t index)
 {
     const link_job *job = context;
-    return index == job->largest ? 1 : 500 + job->inputs[index].size / 8;
+    return index == job->host ? 1 : 500 + job->inputs[index].size / 8;
 }
 
 static void add_inputs(worker *self, void *context, size_t begin, size_t end)
 {
     const link_job *job = context;
     for (size_t i = begin; i < end; i++) {
-        plait_module *module = i == job->largest ? NULL : read_input(self, job->work, &job->inputs[i]);
+        plait_module *module = i == job->host ? NULL : read_input(self, job->work, &job->inputs[i]);
         if (module && job->linker)
             spirv_linker_add(self, job->linker, (uint32_t)i, module);
         plait_module_destroy(module);
@@ -61,19 +66,29 @@ static link_job plan(const driver_job *work, const string_list *paths)
         struct stat status;
         job.inputs[i].path = paths->items[i];
         job.inputs[i].size = stat(paths->items[i], &status) == 0 ? (uint64_t)status.st_size : 0;
-        if (job.inputs[i].size > job.inputs[job.largest].size)
-            job.largest = i;
+        job.total_size += job.inputs[i].size;
     }
+    while (job.host < job.count && job.inputs[job.host].size <= job.total_size / 2)
+        job.host++;
     return job;
+}
+
+static plait_module *make_target(worker *self, link_job *job)
+{
+    if (job->host < job->count)
+        return read_input(self, job->work, &job->inputs[job->host]);
+    plait_module *target = spirv_module_create("", job->total_size / BYTES_PER_ENTITY);
+    apply_spirv_options(target, &job->work->settings->reading);
+    return target;
 }
 
 static bool read_inputs(worker *self, link_job *job, plait_module **module, plait_diagnostics *out)
 {
-    *module = read_input(self, job->work, &job->inputs[job->largest]);
-    if (*module) {
+    *module = make_target(self, job);
+    if (*module)
         job->linker = spirv_linker_create(*module, job->count);
-        spirv_linker_add(self, job->linker, job->largest, *module);
-    }
+    if (*module && job->host < job->count)
+        spirv_linker_add(self, job->linker, job->host, *module);
     parallel_for(self, &(parallel_range){job->count, weigh, add_inputs, job});
     uint32_t errors = out->error_count;
     for (uint32_t i = 0; i < job->count; i++)

@@ -11,11 +11,10 @@ from frame import Bench, Sample, count, megabytes, memory, seconds, speed_up
 
 ENTRY_POINT = 15
 COUNTS = (125, 500, 2000)
-PEER_LIMIT = 500  # it needs most of a minute for more
 
 
 def renamed(binary: bytes, name: str) -> bytes:
-    """The module, whose entry point is "main", with another name of up to seven bytes."""
+    """The module, whose entry point is "main", with another name of four to seven bytes."""
     offset = 20
     while (head := struct.unpack_from("<HH", binary, offset))[0] != ENTRY_POINT:
         offset += 4 * head[1]
@@ -29,14 +28,14 @@ def shaders(bench: Bench, number: int) -> list[Path]:
     files = [folder / f"{index}.spv" for index in range(number)]
     for index, file in enumerate(files):
         if not file.exists():
-            file.write_bytes(renamed(originals[index % len(originals)], f"e{index}"))
+            file.write_bytes(renamed(originals[index % len(originals)], f"e{index:04}"))
     return files
 
 
 def link(bench: Bench, files: Sequence[Path], flags: Sequence[str] = ()) -> list[Sample]:
     arguments = [*flags, *files, "-o", bench.output / "out"]
-    peer = bench.peer("spirv-link", *arguments) if len(files) <= PEER_LIMIT else None
-    return [*bench.measure([bench.program("plait-link"), "-j", bench.threads, *arguments]), *bench.measure(peer, runs=1)]
+    peer = bench.peer("spirv-link", *arguments)
+    return [*bench.measure([bench.program("plait-link"), "-j", bench.threads, *arguments]), *bench.measure(peer, runs=1, time_limit=8)]
 
 
 def run(bench: Bench) -> None:
@@ -48,5 +47,6 @@ def run(bench: Bench) -> None:
     for name, files, flags in cases:
         size = sum(file.stat().st_size for file in files)
         ours, peer = link(bench, files, flags)
-        table.add(name, count(len(files)), megabytes(size), ours, seconds(ours.median / size * 1e6), peer,
+        per_megabyte = seconds(ours.median / size * 1e6) if ours.times else ""
+        table.add(name, count(len(files)), megabytes(size), ours, per_megabyte, peer,
                   speed_up(peer, ours), memory(ours), memory(peer))

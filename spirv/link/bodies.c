@@ -75,6 +75,9 @@ static void mend_bodies(worker *self, void *context, size_t begin, size_t end)
 
 void link_mend_bodies(worker *self, spirv_linker *linker)
 {
+    bool may_copy_logically = spirv_environment_of(linker->module)->version >= 4;
+    if (!linker->has_pointer_mismatch && !may_copy_logically)
+        return;
     size_t count = module_root(linker->module)->child_size.count - 1;
     parallel_for(self, &(parallel_range){count, weigh, mend_bodies, linker});
 }

@@ -28,9 +28,16 @@ static void list_symbols(link_unit *unit, const plait_module *input)
     }
 }
 
+/* Names hold their old target's id, so hardly two are equal and interning them would gain nothing. */
 static uint32_t import_name(const entity_remap *remap, uint32_t key)
 {
-    return key ? spirv_names_key(remap->target, spirv_names(remap->source, key)) : 0;
+    if (!key)
+        return 0;
+    word_span names = spirv_names(remap->source, key);
+    entity_key copy = {.code = SPIRV_ENTITY_NAMES,
+                       .data = names.words,
+                       .data_size = names.count * (uint32_t)sizeof(uint32_t)};
+    return entity_ref(entity_create_nominal(remap->target, &copy));
 }
 
 /* An offset into the input means nothing in the target. */

@@ -3,6 +3,7 @@
 
 #include "ir/query.h"
 #include "spirv/decorations.h"
+#include "spirv/descriptions.h"
 
 typedef struct {
     requirement_scanner *scanner;
@@ -77,6 +78,14 @@ static void check_dot_product(const op_site *site)
                                                       : SpvCapabilityDotProductInputAll);
 }
 
+static void check_float_dot_product(const op_site *site)
+{
+    const entity *result = type_of(site, site->node);
+    if (result->kind == TYPE_ODD_FLOAT &&
+        type_scalar(site->module, value_type(site->body, operand(site, 0))) == entity_ref(result))
+        require(site->scanner, SpvCapabilityBFloat16DotProductKHR);
+}
+
 static void check_unknown_ray_flags(const op_site *site)
 {
     may_require(site->scanner, SpvCapabilityRayTraversalPrimitiveCullingKHR);
@@ -91,15 +100,36 @@ static void check_ray_flags(const op_site *site)
         check_unknown_ray_flags(site);
 }
 
-/* For an op that chooses a pointer at run time, or passes one on. */
+static bool names_several_variables(const op_site *site)
+{
+    plait_ref first = 0;
+    for (uint32_t i = 0; i < op_operand_count(site->body, site->node); i++) {
+        plait_ref pointer = operand(site, i);
+        if (ref_is_local(pointer) &&
+            node_at(site->body, pointer)->code == spirv_code_of_opcode(SpvOpAccessChain))
+            pointer = op_operand(site->body, pointer, 0);
+        if (entity_kind_of(site->module, pointer) != ENTITY_SYMBOL)
+            continue;
+        if (first && pointer != first)
+            return true;
+        first = pointer;
+    }
+    return false;
+}
+
+/* For an op that chooses a pointer at run time, passes one on or compares two. */
 static void check_variable_pointer(const op_site *site)
 {
-    const entity *type = type_of(site, site->node);
+    bool compares = site->opcode >= SpvOpPtrEqual && site->opcode <= SpvOpPtrDiff;
+    const entity *type = type_of(site, compares ? operand(site, 0) : site->node);
     if (type->code != SpvOpTypePointer || !spirv_environment_of(site->module)->is_shader)
         return;
     if (type->extent == SpvStorageClassStorageBuffer)
         require(site->scanner, SpvCapabilityVariablePointersStorageBuffer);
-    if (type->extent == SpvStorageClassWorkgroup && site->opcode != SpvOpFunctionParameter)
+    bool chooses = site->opcode == SpvOpSelect || site->opcode == SpvOpPhi;
+    if (type->extent == SpvStorageClassStorageBuffer
+            ? chooses && names_several_variables(site)
+            : type->extent == SpvStorageClassWorkgroup && site->opcode != SpvOpFunctionParameter)
         require(site->scanner, SpvCapabilityVariablePointers);
 }
 
@@ -192,11 +222,13 @@ static const struct {
     {SpvOpAccessChain, SpvOpInBoundsAccessChain, check_descriptor_index},
     {SpvOpPtrAccessChain, SpvOpPtrAccessChain, check_variable_pointer},
     {SpvOpImageRead, SpvOpImageWrite, check_image_format},
+    {SpvOpDot, SpvOpDot, check_float_dot_product},
     {SpvOpSelect, SpvOpSelect, check_select},
     {SpvOpAtomicLoad, SpvOpAtomicXor, check_atomic},
     {SpvOpPhi, SpvOpPhi, check_variable_pointer},
     {SpvOpImageSparseRead, SpvOpImageSparseRead, check_image_format},
     {SpvOpGroupNonUniformIAdd, SpvOpGroupNonUniformLogicalXor, check_group_arithmetic},
+    {SpvOpPtrEqual, SpvOpPtrDiff, check_variable_pointer},
     {SpvOpUntypedVariableKHR, SpvOpUntypedVariableKHR, check_variable},
     {SpvOpTraceRayKHR, SpvOpTraceRayKHR, check_ray_flags},
     {SpvOpSDot, SpvOpSUDotAccSat, check_dot_product},

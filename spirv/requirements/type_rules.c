@@ -198,6 +198,14 @@ static void apply_image_rules(requirement_scanner *self, const entity *image)
                           : SpvCapabilityImageBasic);
 }
 
+static void apply_cooperative_matrix_rules(requirement_scanner *self, const entity *matrix)
+{
+    const entity *component = entity_at(self->module, matrix->children[0]);
+    if (component->kind == TYPE_ODD_FLOAT)
+        require(self, component->extent == 16 ? SpvCapabilityBFloat16CooperativeMatrixKHR
+                                              : SpvCapabilityFloat8CooperativeMatrixEXT);
+}
+
 /* A vendor's set has the name of its extension. */
 static void apply_import_rules(requirement_scanner *self, const entity *import)
 {
@@ -216,6 +224,8 @@ void apply_entity_rules(requirement_scanner *self, const entity *declared)
         require(self, is_shader(self) ? SpvCapabilityLongVectorEXT : SpvCapabilityVector16);
     else if (declared->code == SpvOpTypeImage)
         apply_image_rules(self, declared);
+    else if (declared->code == SpvOpTypeCooperativeMatrixKHR)
+        apply_cooperative_matrix_rules(self, declared);
     else if (declared->code == SpvOpExtInstImport)
         apply_import_rules(self, declared);
     else if (declared->kind == TYPE_POINTER)
