@@ -3,7 +3,7 @@
 #include "mlir/dialects/build.h"
 #include "mlir/dialects/cache.h"
 #include "mlir/dialects/constants.h"
-#include "mlir/dialects/symbols.h"
+#include "mlir/dialects/rules/rules.h"
 #include "mlir/dialects/verify.h"
 
 static void destroy(plait_module *module)
@@ -73,6 +73,7 @@ const format_interface mlir_format = {
     .materialize = mlir_materialize,
     .build = mlir_build,
     .can_build = mlir_can_build,
+    .simplify = mlir_simplify,
     .local_type = local_type,
     .describe_value = mlir_describe_value,
     .inlined_location = mlir_inlined_location,

@@ -44,6 +44,48 @@ plait_ref memref_with_layout(plait_module *module, plait_ref like, const int64_t
                               mlir_strided(module, values, layout->rank), memory_space_of(module, like)});
 }
 
+void narrow_layout(strided_layout *layout, const int64_t *offsets, const int64_t *strides)
+{
+    for (uint32_t i = 0; i < layout->rank; i++) {
+        layout->offset = dynamic_sum(layout->offset, dynamic_product(offsets[i], layout->strides[i]));
+        layout->strides[i] = dynamic_product(layout->strides[i], strides[i]);
+    }
+}
+
+int64_t dimension_out_of_bounds(const plait_module *module, plait_ref memref, const int64_t *offsets,
+                                const int64_t *sizes, const int64_t *strides)
+{
+    for (uint32_t i = 0; i < mlir_rank(module, memref); i++) {
+        int64_t limit = mlir_dimension(module, memref, i);
+        int64_t last = dynamic_sum(offsets[i], dynamic_product(dynamic_sum(sizes[i], -1), strides[i]));
+        if (limit != MLIR_DYNAMIC && (limit || sizes[i]) && MAX(offsets[i], last) >= limit)
+            return i;
+    }
+    return -1;
+}
+
+static bool layouts_are_compatible(const plait_module *module, plait_ref a, plait_ref b, arena *scratch)
+{
+    strided_layout first, second;
+    if (!strides_of(module, a, scratch, &first) || !strides_of(module, b, scratch, &second))
+        return true;
+    for (uint32_t i = 0; i < first.rank; i++)
+        if (mlir_dimension(module, a, i) != 1 && mlir_dimension(module, b, i) != 1 &&
+            !sizes_are_compatible(first.strides[i], second.strides[i]))
+            return false;
+    return sizes_are_compatible(first.offset, second.offset);
+}
+
+bool memrefs_can_be_cast(const plait_module *module, plait_ref from, plait_ref to, arena *scratch)
+{
+    int ranked =
+        (mlir_kind_of(module, from) == MLIR_MEMREF_TYPE) + (mlir_kind_of(module, to) == MLIR_MEMREF_TYPE);
+    return ranked && memory_space_of(module, from) == memory_space_of(module, to) &&
+           mlir_element_type(module, from) == mlir_element_type(module, to) &&
+           shapes_are_compatible(module, from, to) &&
+           (ranked == 1 || layouts_are_compatible(module, from, to, scratch));
+}
+
 const char *check_same_storage(const op_instance *self)
 {
     const plait_module *module = self->module;

@@ -28,6 +28,16 @@ bool strides_of(const plait_module *module, plait_ref memref, arena *memory, str
 plait_ref memref_with_layout(plait_module *module, plait_ref like, const int64_t *sizes,
                              const strided_layout *layout, arena *scratch);
 
+/* Makes the layout that of a subview with these offsets and strides. */
+void narrow_layout(strided_layout *layout, const int64_t *offsets, const int64_t *strides);
+
+/* The first dimension in which such a subview is known to leave the memref; -1 if there is none. */
+int64_t dimension_out_of_bounds(const plait_module *module, plait_ref memref, const int64_t *offsets,
+                                const int64_t *sizes, const int64_t *strides);
+
+/* Whether memref.cast may turn one memref type into the other. */
+bool memrefs_can_be_cast(const plait_module *module, plait_ref from, plait_ref to, arena *scratch);
+
 /* Dynamic if either is, or on overflow; but zero times anything is zero. */
 int64_t dynamic_product(int64_t a, int64_t b);
 int64_t dynamic_sum(int64_t a, int64_t b);

@@ -20,25 +20,10 @@ static bool is_ranked(const plait_module *module, plait_ref memref)
 
 /* Casts. */
 
-static bool layouts_are_compatible(const op_instance *self, plait_ref a, plait_ref b)
-{
-    strided_layout first, second;
-    if (!strides_of(self->module, a, self->scratch, &first) ||
-        !strides_of(self->module, b, self->scratch, &second))
-        return true;
-    for (uint32_t i = 0; i < first.rank; i++)
-        if (mlir_dimension(self->module, a, i) != 1 && mlir_dimension(self->module, b, i) != 1 &&
-            !sizes_are_compatible(first.strides[i], second.strides[i]))
-            return false;
-    return sizes_are_compatible(first.offset, second.offset);
-}
-
 static const char *check_cast(const op_instance *self)
 {
-    plait_ref source = self->op->operand_types[0], result = self->op->result_types[0];
-    int ranked = is_ranked(self->module, source) + is_ranked(self->module, result);
-    bool fits = ranked && !check_same_storage(self) && shapes_are_compatible(self->module, source, result) &&
-                (ranked == 1 || layouts_are_compatible(self, source, result));
+    bool fits = memrefs_can_be_cast(self->module, self->op->operand_types[0], self->op->result_types[0],
+                                    self->scratch);
     return fits ? NULL : cast_problem(self);
 }
 
@@ -182,24 +167,6 @@ static bool is_rank_reduced(const plait_module *module, plait_ref result, const 
     return matched == mlir_rank(module, result);
 }
 
-static const char *check_window_bounds(const op_instance *self, const window *given)
-{
-    for (uint32_t i = 0; i < given->sizes.count; i++) {
-        int64_t limit = mlir_dimension(self->module, self->op->operand_types[0], i);
-        int64_t offset = given->offsets.items[i], size = given->sizes.items[i];
-        if (limit == MLIR_DYNAMIC || size == 0)
-            continue;
-        if (offset >= limit)
-            return problem(self, "offset %u is out-of-bounds: %lld >= %lld", i, (long long)offset,
-                           (long long)limit);
-        int64_t last = dynamic_sum(offset, dynamic_product(dynamic_sum(size, -1), given->strides.items[i]));
-        if (last >= limit)
-            return problem(self, "slice along dimension %u runs out-of-bounds: %lld >= %lld", i,
-                           (long long)last, (long long)limit);
-    }
-    return NULL;
-}
-
 static const char *check_subview(const op_instance *self)
 {
     const plait_module *module = self->module;
@@ -216,11 +183,7 @@ static const char *check_subview(const op_instance *self)
     strided_layout expected, layout;
     if (strides_of(module, source, self->scratch, &expected) &&
         strides_of(module, result, self->scratch, &layout)) {
-        for (uint32_t i = 0; i < expected.rank; i++) {
-            expected.offset =
-                dynamic_sum(expected.offset, dynamic_product(given.offsets.items[i], expected.strides[i]));
-            expected.strides[i] = dynamic_product(expected.strides[i], given.strides.items[i]);
-        }
+        narrow_layout(&expected, given.offsets.items, given.strides.items);
         if (expected.offset != layout.offset ||
             !is_rank_reduced(module, result, &given, expected.strides, layout.strides))
             return problem(self,
@@ -230,7 +193,10 @@ static const char *check_subview(const op_instance *self)
                                                            self->scratch)),
                            quoted(self, result));
     }
-    return check_window_bounds(self, &given);
+    int64_t outside =
+        dimension_out_of_bounds(module, source, given.offsets.items, given.sizes.items, given.strides.items);
+    return outside < 0 ? NULL
+                       : problem(self, "slice along dimension %u runs out-of-bounds", (uint32_t)outside);
 }
 
 const op_schema subview_schema = {
