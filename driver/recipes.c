@@ -1,25 +1,29 @@
-/* What -O means for each format. */
+/* What -O and -Os mean for each format. */
 #include "driver/recipes.h"
 
 #include "support/memory.h"
 
-#define CLEAN_UP "canonicalize{cse=true speculate=4}"
-#define PROMOTE "mem2reg," CLEAN_UP
-#define SIMPLIFY PROMOTE ",forward-memory,eliminate-dead-stores,eliminate-dead-elements,adce," CLEAN_UP
+/* One round finds nearly everything, and what it leaves the last clean-up finds. */
+#define CLEAN_UP(rounds) "canonicalize{cse=true speculate=4 max-iterations=" #rounds "}"
 
-/* The inliner simplifies every function, each after it has taken in its callees. */
-#define INLINE(policy) "inline{policy=" policy " default-pipeline={" SIMPLIFY "}}"
-#define UNROLL(marked) "unroll{marked=" marked " pipeline={" SIMPLIFY "}}"
+/* What a function gets before its callers copy it, and again after unrolling. */
+#define PROMOTE "mem2reg," CLEAN_UP(1)
+
+/* What only the functions that stay need. */
+#define FINISH "forward-memory,eliminate-dead-stores,eliminate-dead-elements,adce," CLEAN_UP(4)
+
+#define INLINE(policy) "inline{policy=" policy " default-pipeline={" PROMOTE "}}"
+#define UNROLL(marked) "unroll{marked=" marked " pipeline={" PROMOTE "}}"
 
 const recipe recipes[] = {
     {.flag = "O",
      .help = "Optimize",
-     .spirv = INLINE("auto") "," UNROLL("true") ",symbol-dce,spirv-prune",
-     .mlir = INLINE("cost") ",symbol-dce"},
+     .spirv = INLINE("auto") "," UNROLL("true") "," FINISH ",symbol-dce,spirv-prune",
+     .mlir = INLINE("cost") "," FINISH ",symbol-dce"},
     {.flag = "Os",
      .help = "Optimize for size",
-     .spirv = INLINE("size") "," UNROLL("false") ",symbol-dce,spirv-prune",
-     .mlir = INLINE("size") ",symbol-dce"},
+     .spirv = INLINE("size") "," UNROLL("false") "," FINISH ",symbol-dce,spirv-prune",
+     .mlir = INLINE("size") "," FINISH ",symbol-dce"},
 };
 
 const size_t recipe_count = COUNT_OF(recipes);

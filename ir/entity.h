@@ -97,8 +97,9 @@ static inline const entity *entity_at(const plait_module *module, plait_ref ref)
     assert(ref_is_entity(ref));
     uint32_t position = ref_index(ref) + (1u << ENTITY_FIRST_SEGMENT_BITS);
     uint32_t top_bit = 31 - (uint32_t)__builtin_clz(position);
+    /* Whatever handed over the reference has published its segment too. */
     entity **segment =
-        atomic_load_explicit(&module->segments[top_bit - ENTITY_FIRST_SEGMENT_BITS], memory_order_acquire);
+        atomic_load_explicit(&module->segments[top_bit - ENTITY_FIRST_SEGMENT_BITS], memory_order_relaxed);
     return segment[position ^ 1u << top_bit];
 }
 

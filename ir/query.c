@@ -7,23 +7,6 @@ enum {
     MOST_LANES = 64
 };
 
-bool op_is_used(plait_body *body, plait_ref op)
-{
-    for (plait_ref result = op;; result++) {
-        if (value_is_used(body, result))
-            return true;
-        if (!(node_at(body, result)->flags & NODE_MORE_RESULTS))
-            return false;
-    }
-}
-
-uint32_t type_element_count(const plait_module *module, plait_ref type)
-{
-    entity_kind kind = entity_kind_of(module, type);
-    return kind == TYPE_VECTOR || kind == TYPE_ARRAY || kind == TYPE_STRUCT ? entity_at(module, type)->extent
-                                                                            : 0;
-}
-
 plait_ref type_element(const plait_module *module, plait_ref type, int64_t index)
 {
     entity_kind kind = entity_kind_of(module, type);
@@ -68,10 +51,13 @@ bool constant_lane(const plait_module *module, plait_ref constant, uint32_t lane
            is_number_type(module, type_scalar(module, known->type));
 }
 
-bool value_uniform_bits(const plait_body *body, plait_ref value, uint64_t *bits)
+bool constant_uniform_bits(const plait_module *module, plait_ref constant, uint64_t *bits)
 {
-    const plait_module *module = body->module;
-    plait_ref constant = constant_of(body, value);
+    const entity *scalar = entity_at(module, constant);
+    if (LIKELY(scalar->kind == CONSTANT_SCALAR)) {
+        *bits = entity_bits(scalar);
+        return true;
+    }
     if (!constant_lane(module, constant, 0, bits))
         return false;
     if (entity_at(module, constant)->kind != CONSTANT_COMPOSITE)

@@ -57,7 +57,13 @@ static inline bool value_has_one_use(plait_body *body, plait_ref value)
 }
 
 /* Whether any result of an op is used. */
-bool op_is_used(plait_body *body, plait_ref op);
+static inline bool op_is_used(plait_body *body, plait_ref op)
+{
+    while (!value_is_used(body, op))
+        if (!(node_at(body, op++)->flags & NODE_MORE_RESULTS))
+            return false;
+    return true;
+}
 
 /* The operands that a memory op's description names. The value is none where it is left out. */
 static inline plait_ref op_address(const plait_body *body, plait_ref op)
@@ -78,18 +84,26 @@ static inline plait_ref op_value(const plait_body *body, plait_ref op)
 /* The type of a vector's lanes, or any other type itself. */
 static inline plait_ref type_scalar(const plait_module *module, plait_ref type)
 {
-    return entity_kind_of(module, type) == TYPE_VECTOR ? entity_at(module, type)->children[0] : type;
+    const entity *vector = ref_is_entity(type) ? entity_at(module, type) : NULL;
+    return vector && vector->kind == TYPE_VECTOR ? vector->children[0] : type;
 }
 
 /* The bits in an integer type or in a vector's integer lanes; 0 for any other type. */
 static inline uint32_t type_integer_width(const plait_module *module, plait_ref type)
 {
-    plait_ref scalar = type_scalar(module, type);
-    return entity_kind_of(module, scalar) == TYPE_INTEGER ? entity_at(module, scalar)->extent : 0;
+    const entity *lane = ref_is_entity(type) ? entity_at(module, type) : NULL;
+    if (lane && lane->kind == TYPE_VECTOR)
+        lane = ref_is_entity(lane->children[0]) ? entity_at(module, lane->children[0]) : NULL;
+    return lane && lane->kind == TYPE_INTEGER ? lane->extent : 0;
 }
 
 /* How many elements a vector, fixed array or struct has; 0 for any other type. */
-uint32_t type_element_count(const plait_module *module, plait_ref type);
+static inline uint32_t type_element_count(const plait_module *module, plait_ref type)
+{
+    const entity *composite = ref_is_entity(type) ? entity_at(module, type) : NULL;
+    return composite && composite->kind >= TYPE_VECTOR && composite->kind <= TYPE_STRUCT ? composite->extent
+                                                                                         : 0;
+}
 
 /* The type of a composite's element; none if it has no such element. */
 plait_ref type_element(const plait_module *module, plait_ref type, int64_t index);
@@ -129,8 +143,15 @@ static inline bool value_is_undef(const plait_body *body, plait_ref value)
 /* The bits of a scalar constant entity, or of one lane of a vector. False if they are not known. */
 bool constant_lane(const plait_module *module, plait_ref constant, uint32_t lane, uint64_t *bits);
 
-/* The bits of a value that is a scalar constant, or a vector constant with the same in every lane. */
-bool value_uniform_bits(const plait_body *body, plait_ref value, uint64_t *bits);
+/* The bits of a scalar constant entity, or of a vector with the same in every lane. */
+bool constant_uniform_bits(const plait_module *module, plait_ref constant, uint64_t *bits);
+
+/* The same for a value. */
+static inline bool value_uniform_bits(const plait_body *body, plait_ref value, uint64_t *bits)
+{
+    plait_ref constant = constant_of(body, value);
+    return constant && constant_uniform_bits(body->module, constant, bits);
+}
 
 /* A scalar integer constant, sign-extended. */
 bool value_integer(const plait_body *body, plait_ref value, int64_t *integer);

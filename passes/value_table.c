@@ -6,8 +6,6 @@ value_table value_table_create(const plait_body *body, const dominance *tree, ar
 {
     value_table table = {body, tree, memory,
                          .scopes = ARENA_ZEROED(memory, uint32_t, body->region_size.count)};
-    hash_index_reserve(memory, &table.index, body_weight(body) / 2);
-    u32_vector_extend(memory, &table.contexts, body_node_limit(body));
     return table;
 }
 
@@ -67,8 +65,10 @@ static plait_ref find_or_add(value_table *table, plait_ref node, uint32_t contex
     const plait_body *body = table->body;
     plait_block block = node_block(body, node);
     uint32_t hash = hash_node(body, node, context, stays_in_block ? block : 0), probe = 0;
-    if (UNLIKELY(node >= table->contexts.count))
+    if (UNLIKELY(node >= table->contexts.count)) {
+        hash_index_reserve(table->memory, &table->index, body_weight(body) * 3 / 4);
         u32_vector_extend(table->memory, &table->contexts, body_node_limit(body));
+    }
     table->contexts.items[node] = context;
     hash_index_slot *reusable = NULL;
     for (hash_index_slot *slot; (slot = hash_index_next(&table->index, hash, &probe));) {

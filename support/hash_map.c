@@ -85,7 +85,8 @@ void hash_index_reserve(arena *memory, hash_index *index, uint32_t count)
 void hash_index_add(arena *memory, hash_index *index, uint32_t hash, uint32_t value)
 {
     assert(value != 0);
-    hash_index_reserve(memory, index, index->count + 1);
+    if (UNLIKELY(index->count >= index->capacity / 2))
+        hash_index_reserve(memory, index, index->count + 1);
     place(index, (hash_index_slot){hash, value});
     index->count++;
 }
