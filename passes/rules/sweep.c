@@ -239,7 +239,8 @@ static void hoist_constant(sweeper *self, plait_ref op)
     plait_region scope = value_table_scope(&self->values, block_at(body, node_block(body, op))->region);
     plait_block entry = region_at(body, scope)->first_block;
     plait_ref last = self->last_hoisted[scope];
-    plait_ref place = last ? node_at(body, last)->next : block_at(body, entry)->first_op;
+    plait_ref place =
+        last && !node_is_erased(body, last) ? node_at(body, last)->next : block_at(body, entry)->first_op;
     /* Where constants are operands, the few that are ops may have to follow the variables. */
     if (place != op && !body->module->format->constants_are_operands) {
         rewriter_insert_before(self->rewriter, place);
