@@ -41,6 +41,8 @@ static const flag_info flag_table[] = {
     {"S", NULL, FLAG_SWITCH, SETS(writing.assembly), .help = "Write assembly text"},
     {"target-env", NULL, FLAG_TEXT, SETS(target_env), "ENV",
      .help = "Refuse output that needs more than this has, such as vulkan1.3"},
+    {"print-module-analysis", NULL, FLAG_FORM, SETS(module_analysis),
+     .help = "Print the sections, ids and requirements of the output; =json for programs"},
     {"preserve-bindings", NULL, FLAG_SWITCH, SETS(reading.preserve_bindings),
      .help = "Keep unused descriptors"},
     {"preserve-interface", NULL, FLAG_SWITCH, SETS(reading.preserve_interface),

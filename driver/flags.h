@@ -17,6 +17,7 @@ typedef enum {
     FLAG_CONFIG,   /* whatever the flags in a file set */
     FLAG_MARKER,   /* a string: the usual marker alone, or =TEXT */
     FLAG_OPTIONAL, /* a string: empty alone, or =TEXT */
+    FLAG_FORM,     /* a string: "text" alone, or =text, =json */
     FLAG_VERIFY,   /* a plait_verification, written as a switch */
     FLAG_SERIAL,   /* an unsigned, written as a switch that means one thread */
     FLAG_IMPLIED,  /* nothing: it asks for what plait always does */

@@ -1,11 +1,12 @@
 /* Takes one input through reading, the pipeline and writing. */
 #include "driver/job.h"
+#include "spirv/analysis/analysis.h"
 
 static read_outcome read_stage(worker *self, const driver_job *work, job_item *item,
                                const input_source *source, plait_diagnostics *out)
 {
     const job_settings *settings = work->settings;
-    bool may_copy = !settings->writing.assembly && plait_pipeline_only_optimizes(work->spirv_pipeline);
+    bool may_copy = !settings->writing.assembly && !settings->module_analysis && plait_pipeline_only_optimizes(work->spirv_pipeline);
     read_request request = {work->context, item->form, settings->reading,
                             .copy_to = may_copy ? &item->sink : NULL, .target = work->target};
     event_frame *stage = pass_manager_begin_stage(self, work->manager, "Reading");
@@ -34,11 +35,34 @@ static bool write_stage(worker *self, const driver_job *work, job_item *item, pl
     return written;
 }
 
+static bool writes_only_analysis(const driver_job *work, const job_item *item)
+{
+    return work->settings->module_analysis && item->sink.path && !work->settings->output;
+}
+
+/* It goes to standard output, unless that takes the module or there is none. */
+static bool analysis_stage(worker *self, const driver_job *work, job_item *item, plait_diagnostics *out)
+{
+    plait_spirv_analysis *analysis = spirv_analyze(self, item->module, out);
+    if (!analysis)
+        return false;
+    char *text = plait_spirv_analysis_print(analysis, strcmp(work->settings->module_analysis, "json") == 0);
+    output_sink own = output_to_path("-");
+    if (writes_only_analysis(work, item))
+        output_append(&item->sink, text, strlen(text));
+    else if (item->sink.path && strcmp(item->sink.path, "-") != 0)
+        output_append(&own, text, strlen(text));
+    else
+        (void)fputs(text, work->reports);
+    free(text);
+    plait_spirv_analysis_destroy(analysis);
+    return !(own.pending.size || own.flushed) || commit_output(&own, out);
+}
+
 bool finish_item(worker *self, const driver_job *work, job_item *item, plait_diagnostics *out)
 {
     return pipeline_stage(self, work, item, out) &&
-           (!work->target || spirv_check_target(self, item->module, work->target, out)) &&
-           write_stage(self, work, item, out);
+           (!work->target || spirv_check_target(self, item->module, work->target, out)) && (!work->settings->module_analysis || analysis_stage(self, work, item, out)) && (writes_only_analysis(work, item) || write_stage(self, work, item, out));
 }
 
 static bool run_stages(worker *self, const driver_job *work, job_item *item, const input_source *source,
@@ -71,7 +95,7 @@ static bool fail(const job_item *item, const char *message)
 
 static bool writes_binary(const driver_job *work, const job_item *item)
 {
-    return item->form != FORM_MLIR && !work->settings->writing.assembly;
+    return item->form != FORM_MLIR && !work->settings->writing.assembly && !writes_only_analysis(work, item);
 }
 
 static bool splits(const driver_job *work, const job_item *item)

@@ -140,8 +140,11 @@ bool job_set_up(driver_job *self, plait_context *context, const job_settings *se
 {
     *self = (driver_job){context, settings, reports, .manager = plait_pass_manager_create(context)};
     plait_pass_manager_set_verification(self->manager, settings->verification);
-    return build_pipelines(self, out) && find_target(self, out) && enable_checks(self, out) &&
-           enable_reports(self, out);
+    if (settings->module_analysis && settings->output_directory) {
+        diagnose(out, PLAIT_ERROR, NULL, "'--print-module-analysis' takes one input, so it cannot go with '--out-dir'");
+        return false;
+    }
+    return build_pipelines(self, out) && find_target(self, out) && enable_checks(self, out) && enable_reports(self, out);
 }
 
 void job_tear_down(driver_job *self)

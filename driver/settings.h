@@ -40,6 +40,7 @@ typedef struct {
     bool dump_pipeline;
 
     const char *target_env;
+    const char *module_analysis; /* the form to print it in, or NULL */
     plait_link_options linking;
     bool verify_ids;
 

@@ -84,6 +84,15 @@ bool spirv_decoration_value(const plait_module *module, plait_ref decorations, u
     return true;
 }
 
+plait_ref spirv_decoration_operand(const plait_module *module, plait_ref decorations, const uint32_t *word)
+{
+    const entity *list = entity_at(module, decorations);
+    for (uint32_t i = 0; i < list->child_count; i += 2)
+        if ((const uint32_t *)entity_data(list) + ref_index(list->children[i]) == word)
+            return list->children[i + 1];
+    return 0;
+}
+
 bool spirv_linkage(const plait_module *module, plait_ref decorations, uint32_t *linkage_type, text_span *name)
 {
     const uint32_t *instruction = spirv_find_decoration(module, decorations, SpvDecorationLinkageAttributes);

@@ -67,6 +67,9 @@ const uint32_t *spirv_find_decoration(const plait_module *module, plait_ref deco
 bool spirv_decoration_value(const plait_module *module, plait_ref decorations, uint32_t kind,
                             uint32_t *value);
 
+/* The entity that a word of one of the instructions stands for; none if it is no id. */
+plait_ref spirv_decoration_operand(const plait_module *module, plait_ref decorations, const uint32_t *word);
+
 /* False if there is no LinkageAttributes. `name` may be NULL. */
 bool spirv_linkage(const plait_module *module, plait_ref decorations, uint32_t *linkage_type,
                    text_span *name);

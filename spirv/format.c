@@ -96,6 +96,7 @@ const format_interface spirv_format = {
     .materialize = materialize,
     .build = spirv_build,
     .can_build = spirv_can_build,
+    .simplify = spirv_simplify,
     .local_type = spirv_local_type,
     .describe_value = spirv_describe_value,
     .inlined_location = spirv_inlined_location,

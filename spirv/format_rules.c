@@ -12,7 +12,7 @@ enum {
 
 static uint32_t float_width(const plait_module *module, plait_ref type)
 {
-    plait_ref lane = type_scalar(module, type);
+    plait_ref lane = type_scalar(module, spirv_entity_code(module, type) == SpvOpTypeMatrix ? type_element(module, type, 0) : type);
     return entity_kind_of(module, lane) == TYPE_FLOAT ? entity_at(module, lane)->extent : 0;
 }
 

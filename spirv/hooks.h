@@ -43,3 +43,9 @@ plait_ref spirv_inlined_location(plait_module *module, plait_ref location, plait
 uint32_t spirv_float_rules(const plait_body *body, plait_ref op);
 memory_class spirv_memory_class_of(const plait_body *body, plait_ref root);
 plait_ref spirv_local_type(const plait_body *body, plait_ref local);
+
+/* format_simplify.c */
+bool spirv_simplify(plait_rewriter *rewriter, plait_ref op);
+
+/* format_fold.c: the constant that an op with operands but no meaning gives, or none. */
+plait_ref spirv_fold(const plait_body *body, plait_ref op);

@@ -78,11 +78,16 @@ void spirv_contents_gather(worker *self, spirv_contents *contents, plait_module 
     put_declarations_first(contents);
 }
 
+void free_thread_arenas(per_thread *arenas)
+{
+    for (arena *memory = NULL; (memory = per_thread_next(arenas, memory));)
+        arena_free(memory);
+    per_thread_free(arenas);
+}
+
 void spirv_contents_release(spirv_contents *contents)
 {
-    for (arena *memory = NULL; (memory = per_thread_next(&contents->arenas, memory));)
-        arena_free(memory);
-    per_thread_free(&contents->arenas);
+    free_thread_arenas(&contents->arenas);
     arena_free(&contents->memory);
 }
 

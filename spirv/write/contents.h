@@ -33,6 +33,8 @@ void spirv_contents_gather(worker *self, spirv_contents *contents, plait_module 
                            summary_policy policy);
 void spirv_contents_release(spirv_contents *contents);
 
+void free_thread_arenas(per_thread *arenas);
+
 /* None if the symbol has been erased, and for any other entity. */
 static inline plait_ref contents_definition(const spirv_contents *contents, plait_ref symbol)
 {

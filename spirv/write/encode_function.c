@@ -223,7 +223,7 @@ static void put_op(function_encoder *self, plait_ref op, const ir_block *block)
         put_extended_op(self, op, instruction);
         return;
     }
-    if (instruction->opcode == SpvOpLoopControlINTEL && node->next != block->last_op)
+    if (instruction->opcode == SpvOpLoopControlINTEL && !loop_control_is_in_place(self->body, op))
         return;
     move_to_location(self, node->location);
     if (!node->next && block->merge)

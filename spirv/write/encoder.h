@@ -124,5 +124,11 @@ typedef struct {
     uint32_t measured_words; /* of the function's stream; when measuring they do not stay in it */
 } function_ids;
 
+/* OpLoopControlINTEL is a hint on the branch right after it, and is dropped anywhere else. */
+static inline bool loop_control_is_in_place(const plait_body *body, plait_ref op)
+{
+    return node_at(body, op)->next == block_terminator(body, node_block(body, op));
+}
+
 /* The function takes the next id, and its values and blocks those that follow. The arrays are in scratch. */
 function_ids encode_function(encoder *self, const plait_body *body);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "spirv/write/contents.h"
+#include "support/output.h"
 
 typedef struct {
     spirv_declaration declaration;
@@ -45,6 +46,10 @@ void spirv_layout_compute(worker *self, spirv_layout *layout, plait_module *modu
 void spirv_layout_of_function(spirv_layout *layout, const plait_body *function);
 
 void spirv_layout_release(spirv_layout *layout);
+
+/* Writing it (writer.c). The first reports a limit of the format that it passes. */
+bool spirv_layout_fits_format(const spirv_layout *layout, plait_diagnostics *out);
+void spirv_layout_write(worker *self, const spirv_layout *layout, output_sink *sink);
 
 /* An encoder that writes with the layout's ids. */
 encoder layout_encoder(const spirv_layout *layout, arena *scratch);

@@ -72,7 +72,7 @@ static void write_pieces(worker *self, void *context, size_t begin, size_t end)
     arena_free(&own);
 }
 
-static void write_layout(worker *self, const spirv_layout *layout, output_sink *sink)
+void spirv_layout_write(worker *self, const spirv_layout *layout, output_sink *sink)
 {
     const spirv_module *spirv = spirv_module_of(layout->contents.module);
     uint32_t header[SPIRV_HEADER_WORDS] = {SPIRV_MAGIC, 0x10000 | spirv->environment.version << 8,
@@ -83,7 +83,7 @@ static void write_layout(worker *self, const spirv_layout *layout, output_sink *
     run_range(self, &(parallel_range){layout->pieces.count, piece_weight, write_pieces, &work});
 }
 
-static bool fits_format(const spirv_layout *layout, plait_diagnostics *out)
+bool spirv_layout_fits_format(const spirv_layout *layout, plait_diagnostics *out)
 {
     const plait_module *module = layout->contents.module;
     source_place place = {.file = text_of(module->file_name)};
@@ -116,9 +116,9 @@ bool spirv_write(worker *self, plait_module *module, output_sink *sink, plait_di
 {
     spirv_layout layout;
     spirv_layout_compute(self, &layout, module, SUMMARIES_TEMPORARY);
-    bool fits = fits_format(&layout, out);
+    bool fits = spirv_layout_fits_format(&layout, out);
     if (fits)
-        write_layout(self, &layout, sink);
+        spirv_layout_write(self, &layout, sink);
     spirv_layout_release(&layout);
     return fits;
 }
@@ -131,7 +131,7 @@ u32_vector spirv_dump_words(const plait_body *body, arena *memory)
     else
         spirv_layout_of_function(&layout, body);
     output_sink sink = {0};
-    write_layout(NULL, &layout, &sink);
+    spirv_layout_write(NULL, &layout, &sink);
     spirv_layout_release(&layout);
     uint32_t count = (uint32_t)(sink.pending.size / sizeof(uint32_t));
     u32_vector words = {arena_copy(memory, sink.pending.bytes, sink.pending.size), count, count};
