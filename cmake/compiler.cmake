@@ -12,6 +12,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+# Tables leave out the fields that are zero, which gcc allows where any field is named.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-missing-field-initializers>)
 # Folded constants must not depend on whether the host has fused multiply-add.
 add_compile_options(-ffp-contract=off)
 # Lets the library inline its own public functions.
