@@ -6,8 +6,6 @@ static bool add_spelling(driver_job *self, const pipeline_step *step, plait_diag
     const spelling *row = step->spelling;
     if (!self->spirv_only_flag)
         self->spirv_only_flag = step->argument;
-    if (row->includes_optimizing && !plait_pipeline_add_list(self->spirv_pipeline, recipes[0].spirv, out))
-        return false;
     if (row->value != SPELLING_PAIRS)
         return plait_pipeline_add_list(self->spirv_pipeline, row->passes, out);
     buffer options = {0};
@@ -141,10 +139,12 @@ bool job_set_up(driver_job *self, plait_context *context, const job_settings *se
     *self = (driver_job){context, settings, reports, .manager = plait_pass_manager_create(context)};
     plait_pass_manager_set_verification(self->manager, settings->verification);
     if (settings->module_analysis && settings->output_directory) {
-        diagnose(out, PLAIT_ERROR, NULL, "'--print-module-analysis' takes one input, so it cannot go with '--out-dir'");
+        diagnose(out, PLAIT_ERROR, NULL,
+                 "'--print-module-analysis' takes one input, so it cannot go with '--out-dir'");
         return false;
     }
-    return build_pipelines(self, out) && find_target(self, out) && enable_checks(self, out) && enable_reports(self, out);
+    return build_pipelines(self, out) && find_target(self, out) && enable_checks(self, out) &&
+           enable_reports(self, out);
 }
 
 void job_tear_down(driver_job *self)

@@ -3,6 +3,13 @@
  * --merge-return, needs no row. A test holds docs/migrating.md to this table. */
 #include "driver/spellings.h"
 
+/* No handle may be left in a local, however many rounds that takes. */
+#define LEGALIZE                                                                                           \
+    "inline,private-to-local,composite-fixed-point-pass{name=legalization pipeline={sroa,mem2reg,"         \
+    "canonicalize{cse=true},forward-memory,eliminate-dead-stores,adce,unroll}},spirv-legalize,dce,symbol-" \
+    "dce,"                                                                                                 \
+    "spirv-trim-interfaces,spirv-prune"
+
 const spelling spellings[] = {
     {"ccp", "sccp", .help = "Propagate constants through branches"},
     {"cfg-cleanup", "simplify-cfg", .help = "Remove unreachable blocks"},
@@ -26,8 +33,7 @@ const spelling spellings[] = {
      .help = "Turn specialization constants into constants"},
     {"if-conversion", "simplify-cfg", .help = "Turn small branches into selects"},
     {"inline-entry-points-exhaustive", "inline", .help = "Inline every call"},
-    {"legalize-hlsl", "spirv-legalize,dce,spirv-trim-interfaces",
-     .help = "-O, then mend what HLSL front ends leave invalid", .includes_optimizing = true},
+    {"legalize-hlsl", LEGALIZE, .help = "Make valid what HLSL front ends leave invalid"},
     {"loop-unroll", "unroll", .help = "Unroll the loops marked Unroll"},
     {"merge-blocks", "simplify-cfg", .help = "Join straight runs of blocks"},
     {"reduce-load-size", "canonicalize", .help = "Load only the parts that are used",

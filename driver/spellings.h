@@ -15,7 +15,6 @@ typedef struct {
     const char *passes; /* as plait_pipeline_add_list takes them; they do at least the flag's job */
     const char *help;
     spelling_value value;
-    bool includes_optimizing; /* -O runs first */
 } spelling;
 
 extern const spelling spellings[];

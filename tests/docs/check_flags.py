@@ -16,7 +16,9 @@ def errors_of(*flags):
 
 
 def passes_of(*flags):
-    pipeline = re.sub(r"\{.*?\}", "", errors_of("--dump-pass-pipeline", *flags))
+    pipeline = errors_of("--dump-pass-pipeline", *flags)
+    while "{" in pipeline:
+        pipeline = re.sub(r"\{[^{}]*\}", "", pipeline)
     return re.findall(r"([\w-]+)[,)]", pipeline)
 
 
@@ -31,12 +33,11 @@ def every_flag_is_documented():
 
 def the_table_is_right():
     documented = {}
-    for flags, passes in re.findall(r"(?m)^\| (`--.*?) \| (`[a-z-O].*?) \|", MIGRATING.split("### Passes")[1].split("###")[0]):
+    for flags, passes in re.findall(r"(?m)^\| (`--.*?) \| (`[a-z].*?) \|", MIGRATING.split("### Passes")[1].split("###")[0]):
         documented |= dict.fromkeys(re.findall(r"`(--[\w-]+)", flags), re.findall(r"`([\w-]+)`", passes))
     for flag in re.findall(r"(?m)^  (--[\w-]+)", HELP.split("spirv-opt's passes")[1]):
         documented.setdefault(flag, [])
-    for flag, passes in documented.items():
-        expected = [name for word in passes for name in (passes_of(word) if word == "-O" else [word])]
+    for flag, expected in documented.items():
         actual = passes_of(flag, *["1:1"] * flag.endswith("default-value"))
         if actual != expected:
             raise harness.Failure(f"{flag} runs {actual}, but the table says {expected}")
