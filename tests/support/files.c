@@ -45,7 +45,7 @@ buffer read_whole_file(const char *path)
     return contents;
 }
 
-void write_whole_file(const char *path, const void *bytes, size_t size)
+void write_test_file(const char *path, const void *bytes, size_t size)
 {
     FILE *file = fopen(path, "wb");
     require(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0, path);

@@ -9,6 +9,6 @@ void leave_temporary_folder(void);
 
 /* The caller frees the buffer. */
 buffer read_whole_file(const char *path);
-void write_whole_file(const char *path, const void *bytes, size_t size);
+void write_test_file(const char *path, const void *bytes, size_t size);
 
 size_t count_folder_entries(const char *path);

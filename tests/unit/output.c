@@ -80,7 +80,7 @@ Test(output, every_backing_gets_the_same_bytes)
 
 Test(output, a_file_changes_only_on_commit)
 {
-    write_whole_file("old", "before", 6);
+    write_test_file("old", "before", 6);
     output_sink sink = output_to_path("old");
     output_write_at(&sink, output_extend(&sink, LARGE), "after", 5);
     expect_file("old", "before", 6);
@@ -91,7 +91,7 @@ Test(output, a_file_changes_only_on_commit)
 
 Test(output, a_failed_write_keeps_the_old_file)
 {
-    write_whole_file("old", "before", 6);
+    write_test_file("old", "before", 6);
     cr_assert_neq(signal(SIGXFSZ, SIG_IGN), SIG_ERR);
     struct rlimit limit;
     getrlimit(RLIMIT_FSIZE, &limit);
