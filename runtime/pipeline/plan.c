@@ -120,7 +120,9 @@ static void add_item(plan_builder *self, plan_item item)
     bool accepted = pass && pass_accepts(pass->info, self->key.anchor);
     plan_step step = {.pass = pass, .item = item, .unsupported = !accepted};
     bool each_body = pass && pass->info->each_body;
-    if (each_body && !self->key.separated) {
+    /* A pass on a symbol table may look into the functions, so later passes must not reach them before it. */
+    bool is_barrier = accepted && pass->info->anchor_traits & PLAIT_TRAIT_SYMBOL_TABLE;
+    if (each_body && !self->key.separated && !is_barrier) {
         give_to_children(self, (plan_item){item.element, true});
         if (accepted)
             VECTOR_PUSH(memory, &self->waiting, step);
