@@ -1,7 +1,7 @@
 /* Removes the functions, variables and declarations that nothing needs; names and decorations go with them.
  *
- * Marks from the roots through the functions' summaries. Debug information is marked afterwards and stops at
- * symbols, so it keeps no code and no resource alive. */
+ * Marks from the roots through the functions' summaries, in parallel. Debug information is marked afterwards
+ * and stops at symbols, so it keeps no code and no resource alive. */
 #include "spirv/roots.h"
 #include "spirv/spirv.h"
 #include "spirv/write/contents.h"
@@ -17,23 +17,47 @@ enum {
     STATISTIC_DECLARATIONS
 };
 
+/* What the sweep must know about a declaration, found out in parallel. */
+typedef enum {
+    KEPT_IF_LIVE,
+    KEPT_IF_REPEATED_TOO, /* source text may say a thing twice */
+    KEPT_WITH_POINTER,    /* OpTypeForwardPointer */
+    KEPT_WITH_SUBJECT     /* a record that stands alone */
+} keeping;
+
 typedef struct {
     spirv_contents contents;
     preservation preserved;
-    arena *memory;
-    bitset live; /* by entity index */
-    u32_vector waiting;
+    _Atomic bool *live; /* by entity index; publishes nothing, and is read for good only after a join */
+    uint8_t *keepings;  /* by declaration */
     bool follows_symbols;
+} liveness;
+
+/* One task's search. Two that meet may both go on for a step, which does no harm. */
+typedef struct {
+    const liveness *shared;
+    const plait_module *module;
+    arena *scratch;
+    u32_vector waiting;
 } marker;
+
+static inline bool is_live(const liveness *self, plait_ref ref)
+{
+    return ref_is_entity(ref) && atomic_load_explicit(&self->live[ref_index(ref)], memory_order_relaxed);
+}
+
+static inline void set_live(const liveness *self, plait_ref ref)
+{
+    atomic_store_explicit(&self->live[ref_index(ref)], true, memory_order_relaxed);
+}
 
 static inline void mark(marker *self, plait_ref ref)
 {
-    if (!ref_is_entity(ref) || bitset_has(&self->live, ref_index(ref)))
+    if (!ref_is_entity(ref) || is_live(self->shared, ref) ||
+        (!self->shared->follows_symbols && entity_at(self->module, ref)->kind == ENTITY_SYMBOL))
         return;
-    if (!self->follows_symbols && entity_at(self->contents.module, ref)->kind == ENTITY_SYMBOL)
-        return;
-    bitset_add(&self->live, ref_index(ref));
-    VECTOR_PUSH(self->memory, &self->waiting, ref);
+    set_live(self->shared, ref);
+    VECTOR_PUSH(self->scratch, &self->waiting, ref);
 }
 
 static void mark_all(marker *self, const plait_ref *refs, uint32_t count)
@@ -44,8 +68,8 @@ static void mark_all(marker *self, const plait_ref *refs, uint32_t count)
 
 static void mark_definition(marker *self, plait_ref op)
 {
-    const plait_body *root = self->contents.root;
-    const spirv_summary *summary = contents_summary(&self->contents, op);
+    const plait_body *root = self->shared->contents.root;
+    const spirv_summary *summary = contents_summary(&self->shared->contents, op);
     if (summary) {
         mark_all(self, summary->uses[USE_BY_CODE].items, summary->uses[USE_BY_CODE].count);
         return;
@@ -59,10 +83,10 @@ static void propagate(marker *self)
 {
     while (self->waiting.count) {
         plait_ref ref = VECTOR_POP(&self->waiting);
-        const entity *known = entity_at(self->contents.module, ref);
+        const entity *known = entity_at(self->module, ref);
         mark(self, known->type);
         if (known->kind == ENTITY_SYMBOL) {
-            mark_definition(self, contents_definition(&self->contents, ref));
+            mark_definition(self, contents_definition(&self->shared->contents, ref));
         } else {
             mark(self, known->decorations);
             mark_all(self, known->children, known->child_count);
@@ -70,50 +94,29 @@ static void propagate(marker *self)
     }
 }
 
-static bool is_live(const marker *self, plait_ref ref)
-{
-    return ref_is_entity(ref) && bitset_has(&self->live, ref_index(ref));
-}
+typedef void root_marker(marker *self, size_t index);
 
-static void mark_declared_root(marker *self, const spirv_declaration *declaration)
+typedef struct {
+    const liveness *shared;
+    root_marker *mark_root;
+} marking;
+
+static void mark_range(worker *thread, void *context, size_t begin, size_t end)
 {
-    const entity *known = entity_at(self->contents.module, declaration->entity);
-    if (declaration->section == SECTION_ENTRY_POINTS) {
-        bitset_add(&self->live, ref_index(declaration->entity));
-        mark_all(self, known->children, spirv_first_interface_variable(known));
-    } else if (declaration->section == SECTION_GLOBALS) {
-        if (known->decorations && entity_kind_is_constant(known->kind) &&
-            spirv_constant_is_root(self->contents.module, known, self->preserved))
-            mark(self, declaration->entity);
-    } else if (known->code == SpvOpExtInst
-                   ? !spirv_set_is_non_semantic(spirv_record_set(known))
-                   : declaration->section == SECTION_TRAILER ||
-                         !(spirv_core_instruction(known->code)->flags & SPIRV_HAS_RESULT)) {
-        mark(self, declaration->entity);
+    const marking *work = context;
+    marker self = {work->shared, work->shared->contents.module, worker_scratch(thread), {0}};
+    for (size_t i = begin; i < end; i++) {
+        work->mark_root(&self, i);
+        propagate(&self);
     }
 }
 
-static void mark_code(marker *self)
+static void mark_each(worker *thread, const liveness *self, size_t count, root_marker *mark_root)
 {
-    const spirv_module *spirv = spirv_module_of(self->contents.module);
-    const plait_body *root = self->contents.root;
-    self->follows_symbols = true;
-    for (uint32_t i = 0; i < spirv->declared.count; i++)
-        mark_declared_root(self, &spirv->declared.items[i]);
-    FOR_EACH_OP(op, root, spirv_root_block(root))
-        if (spirv_symbol_is_root(root, op, self->preserved))
-            mark(self, op_operand(root, op, 0));
-    propagate(self);
+    parallel_for(thread, &(parallel_range){count, .run = mark_range, .context = &(marking){self, mark_root}});
 }
 
-static bool mentions_dead_symbol(const marker *self, const entity *record)
-{
-    for (uint32_t i = 0; i < record->child_count; i++)
-        if (entity_kind_of(self->contents.module, record->children[i]) == ENTITY_SYMBOL &&
-            !is_live(self, record->children[i]))
-            return true;
-    return false;
-}
+/* Roots. */
 
 /* Whether a record says something by itself, rather than being there for others to refer to. */
 static bool stands_alone(const entity *record)
@@ -139,51 +142,108 @@ static bool stands_alone(const entity *record)
     }
 }
 
-static void mark_debug_information(marker *self)
+static keeping keeping_of(const entity *known)
 {
-    const spirv_module *spirv = spirv_module_of(self->contents.module);
-    self->follows_symbols = false;
-    for (uint32_t i = 0; i < self->contents.functions.count; i++) {
-        const spirv_summary *summary = self->contents.functions.items[i].summary;
-        if (is_live(self, summary->made_from[0]))
-            mark_all(self, summary->uses[USE_BY_DEBUG].items, summary->uses[USE_BY_DEBUG].count);
-    }
-    for (uint32_t i = 0; i < spirv->declared.count; i++) {
-        const entity *known = entity_at(self->contents.module, spirv->declared.items[i].entity);
-        if (known->code == SpvOpExtInst && stands_alone(known) && !mentions_dead_symbol(self, known))
-            mark(self, spirv->declared.items[i].entity);
-    }
-    propagate(self);
-    for (uint32_t i = 0; i < spirv->declared.count; i++)
-        if (spirv->declared.items[i].location && is_live(self, spirv->declared.items[i].entity))
-            mark(self, spirv->declared.items[i].location);
-    propagate(self);
+    if (known->code == SpvOpTypeForwardPointer)
+        return KEPT_WITH_POINTER;
+    if (known->code == SpvOpSource || known->code == SpvOpSourceContinued)
+        return KEPT_IF_REPEATED_TOO;
+    return known->code == SpvOpExtInst && stands_alone(known) ? KEPT_WITH_SUBJECT : KEPT_IF_LIVE;
 }
 
-/* Keeps the first declaration of each live entity. An instruction without a result may say a thing twice. */
-static uint32_t sweep_declarations(marker *self)
+static bool is_needed_by_itself(const liveness *self, const entity *known, uint32_t section)
 {
-    spirv_module *spirv = spirv_module_of(self->contents.module);
-    bitset seen = bitset_create(self->memory, self->live.size);
+    if (section == SECTION_GLOBALS)
+        return known->decorations && entity_kind_is_constant(known->kind) &&
+               spirv_constant_is_root(self->contents.module, known, self->preserved);
+    if (known->code == SpvOpExtInst)
+        return !spirv_set_is_non_semantic(spirv_record_set(known));
+    return section == SECTION_TRAILER || !(spirv_core_instruction(known->code)->flags & SPIRV_HAS_RESULT);
+}
+
+static void mark_declared_root(marker *self, size_t index)
+{
+    const spirv_declaration *declaration = &spirv_module_of(self->module)->declared.items[index];
+    const entity *known = entity_at(self->module, declaration->entity);
+    self->shared->keepings[index] = (uint8_t)keeping_of(known);
+    if (declaration->section == SECTION_ENTRY_POINTS) {
+        set_live(self->shared, declaration->entity);
+        mark_all(self, known->children, spirv_first_interface_variable(known));
+    } else if (is_needed_by_itself(self->shared, known, declaration->section)) {
+        mark(self, declaration->entity);
+    }
+}
+
+static void mark_root_symbol(marker *self, size_t op)
+{
+    const plait_body *root = self->shared->contents.root;
+    if (node_is_op(root, (plait_ref)op) && spirv_symbol_is_root(root, (plait_ref)op, self->shared->preserved))
+        mark(self, op_operand(root, (plait_ref)op, 0));
+}
+
+static void mark_debug_uses(marker *self, size_t index)
+{
+    const summarized_function *function = &self->shared->contents.functions.items[index];
+    if (is_live(self->shared, function->symbol))
+        mark_all(self, function->summary->uses[USE_BY_DEBUG].items,
+                 function->summary->uses[USE_BY_DEBUG].count);
+}
+
+static void mark_record_with_subject(marker *self, size_t index)
+{
+    if (self->shared->keepings[index] != KEPT_WITH_SUBJECT)
+        return;
+    const entity *record =
+        entity_at(self->module, spirv_module_of(self->module)->declared.items[index].entity);
+    for (uint32_t i = 0; i < record->child_count; i++)
+        if (entity_kind_of(self->module, record->children[i]) == ENTITY_SYMBOL &&
+            !is_live(self->shared, record->children[i]))
+            return;
+    mark(self, entity_ref(record));
+}
+
+static void mark_location(marker *self, size_t index)
+{
+    const spirv_declaration *declaration = &spirv_module_of(self->module)->declared.items[index];
+    if (declaration->location && is_live(self->shared, declaration->entity))
+        mark(self, declaration->location);
+}
+
+static void mark_live(worker *thread, liveness *self)
+{
+    uint32_t declarations = spirv_module_of(self->contents.module)->declared.count;
+    self->follows_symbols = true;
+    mark_each(thread, self, body_node_limit(self->contents.root), mark_root_symbol);
+    mark_each(thread, self, declarations, mark_declared_root);
+    self->follows_symbols = false;
+    mark_each(thread, self, self->contents.functions.count, mark_debug_uses);
+    mark_each(thread, self, declarations, mark_record_with_subject);
+    mark_each(thread, self, declarations, mark_location);
+}
+
+/* Sweeping. */
+
+/* Keeps the first declaration of each live entity. */
+static uint32_t sweep_declarations(const liveness *self, arena *scratch)
+{
+    const plait_module *module = self->contents.module;
+    spirv_module *spirv = spirv_module_of(module);
+    bitset seen = bitset_create(scratch, entity_index_limit(module));
     uint32_t kept = 0, count = spirv->declared.count;
     for (uint32_t i = 0; i < count; i++) {
         spirv_declaration declaration = spirv->declared.items[i];
-        bool is_needed = is_live(self, declaration.entity);
-        if (!is_needed || !bitset_add(&seen, ref_index(declaration.entity))) {
-            const entity *known = entity_at(self->contents.module, declaration.entity);
-            is_needed =
-                known->code == SpvOpTypeForwardPointer
-                    ? is_live(self, known->children[0])
-                    : is_needed && (known->code == SpvOpSource || known->code == SpvOpSourceContinued);
-        }
-        if (is_needed)
+        plait_ref subject = self->keepings[i] == KEPT_WITH_POINTER
+                                ? entity_at(module, declaration.entity)->children[0]
+                                : declaration.entity;
+        if (is_live(self, subject) &&
+            (bitset_add(&seen, ref_index(declaration.entity)) || self->keepings[i] == KEPT_IF_REPEATED_TOO))
             spirv->declared.items[kept++] = declaration;
     }
     spirv->declared.count = kept;
     return count - kept;
 }
 
-static uint32_t sweep_symbols(const marker *self, plait_rewriter *rewriter)
+static uint32_t sweep_symbols(const liveness *self, plait_rewriter *rewriter)
 {
     const plait_body *root = rewriter->body;
     uint32_t erased = 0;
@@ -199,17 +259,18 @@ static uint32_t sweep_symbols(const marker *self, plait_rewriter *rewriter)
 static plait_pass_result run(plait_pass_state *state)
 {
     plait_module *module = plait_pass_anchor(state)->module;
-    marker self = {.preserved = module_preservation(module), .memory = pass_scratch(state)};
+    arena *scratch = pass_scratch(state);
+    liveness self = {.preserved = module_preservation(module)};
     self.preserved.bindings |= plait_option_boolean(state, OPTION_BINDINGS);
     self.preserved.interface |= plait_option_boolean(state, OPTION_INTERFACE);
     self.preserved.spec_constants |= plait_option_boolean(state, OPTION_SPEC_CONSTANTS);
     spirv_contents_gather(pass_worker(state), &self.contents, module, SUMMARIES_CACHED);
-    self.live = bitset_create(self.memory, entity_index_limit(module));
-    mark_code(&self);
-    mark_debug_information(&self);
+    self.live = ARENA_ZEROED(scratch, _Atomic bool, entity_index_limit(module));
+    self.keepings = ARENA_ARRAY(scratch, uint8_t, spirv_module_of(module)->declared.count);
+    mark_live(pass_worker(state), &self);
 
-    uint32_t declarations = sweep_declarations(&self),
-             symbols = sweep_symbols(&self, plait_pass_rewriter(state));
+    uint32_t declarations = sweep_declarations(&self, scratch);
+    uint32_t symbols = sweep_symbols(&self, plait_pass_rewriter(state));
     spirv_contents_release(&self.contents);
     plait_count(state, STATISTIC_SYMBOLS, symbols);
     plait_count(state, STATISTIC_DECLARATIONS, declarations);

@@ -31,10 +31,12 @@ static void find_records(const function_work *work, size_t index, plait_ref op, 
     const plait_module *module = function->body->module;
     plait_ref decorations = node_at(function->body, op)->attributes;
     word_span all = spirv_decoration_words(module, decorations);
-    FOR_EACH_INSTRUCTION(instruction, all) {
+    FOR_EACH_INSTRUCTION(instruction, all)
+    {
         if (!is_auxiliary_record(instruction))
             continue;
-        text_span name = spirv_text_of(module, spirv_decoration_operand(module, decorations, instruction + AUXILIARY_KIND));
+        text_span name = spirv_text_of(
+            module, spirv_decoration_operand(module, decorations, instruction + AUXILIARY_KIND));
         VECTOR_PUSH(memory, &work->records[index],
                     (plait_spirv_auxiliary_record){index, op, function->value_ids[op], kind_named(name),
                                                    analysis_keep_text(memory, name)});
@@ -48,16 +50,19 @@ static bool is_skipped(const plait_body *body, plait_ref op, const uint32_t *val
     return node_at(body, op)->type && !value_ids[op];
 }
 
-static void describe_blocks(const function_work *work, size_t index, const uint32_t *block_ids, arena *memory, arena *scratch)
+static void describe_blocks(const function_work *work, size_t index, const uint32_t *block_ids, arena *memory,
+                            arena *scratch)
 {
     plait_spirv_function_info *function = &work->functions[index];
     const plait_body *body = function->body;
-    u32_vector order = body_entry(body) ? layout_order(body, body->first_region, scratch) : (u32_vector){0}, skipped = {0};
+    u32_vector order = body_entry(body) ? layout_order(body, body->first_region, scratch) : (u32_vector){0},
+               skipped = {0};
     plait_spirv_label *labels = ARENA_ARRAY(memory, plait_spirv_label, order.count);
     for (uint32_t i = 0; i < order.count; i++) {
         plait_block block = order.items[i];
-        labels[i] = (plait_spirv_label){block, block_ids[block],
-                                        analysis_keep_text(memory, spirv_name_text(body->module, block_at(body, block)->name))};
+        labels[i] = (plait_spirv_label){
+            block, block_ids[block],
+            analysis_keep_text(memory, spirv_name_text(body->module, block_at(body, block)->name))};
         FOR_EACH_OP(op, body, block)
             if (is_skipped(body, op, function->value_ids))
                 VECTOR_PUSH(memory, &skipped, op);
@@ -70,7 +75,8 @@ static void describe_blocks(const function_work *work, size_t index, const uint3
     function->skipped_count = skipped.count;
 }
 
-static u32_vector hoisted_ids(const spirv_layout *layout, const spirv_summary *summary, arena *memory, arena *scratch)
+static u32_vector hoisted_ids(const spirv_layout *layout, const spirv_summary *summary, arena *memory,
+                              arena *scratch)
 {
     u32_vector ids = {0};
     hash_map seen = {0};
@@ -78,7 +84,8 @@ static u32_vector hoisted_ids(const spirv_layout *layout, const spirv_summary *s
     for (use_kind kind = 0; kind < USE_KIND_COUNT; kind++) {
         for (uint32_t i = 0; i < summary->uses[kind].count; i++) {
             plait_ref used = summary->uses[kind].items[i];
-            if (entity_kind_of(layout->contents.module, used) != ENTITY_SYMBOL && !(*hash_map_at(scratch, &seen, used))++)
+            if (entity_kind_of(layout->contents.module, used) != ENTITY_SYMBOL &&
+                !(*hash_map_at(scratch, &seen, used))++)
                 ids.items[ids.count++] = layout->ids.items[ref_index(used)];
         }
     }
@@ -97,8 +104,8 @@ static void describe_function(const function_work *work, size_t index, arena *me
         .body = body,
         .name = analysis_keep_text(memory, spirv_format.symbol(body->parent, body->anchor).name),
         .id = work->layout->function_ids[index],
-        .id_count = summarized->summary->id_count,
-        .word_count = summarized->summary->words.function,
+        .id_count = summarized->size.id_count,
+        .word_count = summarized->size.function,
         .value_ids = arena_copy(memory, ids.values, body_node_limit(body) * sizeof *ids.values),
         .value_limit = body_node_limit(body),
         .hoisted_ids = hoisted.items,
@@ -109,7 +116,7 @@ static void describe_function(const function_work *work, size_t index, arena *me
 
 static uint64_t function_weight(void *context, size_t index)
 {
-    return ((const function_work *)context)->layout->contents.functions.items[index].summary->words.function / 4;
+    return ((const function_work *)context)->layout->contents.functions.items[index].size.function / 4;
 }
 
 static void describe_range(worker *self, void *context, size_t begin, size_t end)

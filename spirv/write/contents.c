@@ -27,26 +27,27 @@ static void summarize_functions(worker *self, void *context, size_t begin, size_
             function->summary = spirv_cached_summary(self, function->body, memory);
         else
             function->summary = spirv_summary_of(function->body, memory, worker_scratch(self));
+        function->size = function->summary->size;
         contents->summaries[function->body->child_index] = function->summary;
     }
 }
 
-/* A stable partition. The summaries tell which have no code, so that no body is touched again. */
+/* A stable partition.  */
 static void put_declarations_first(spirv_contents *contents)
 {
     summarized_function *functions = contents->functions.items;
     uint32_t next = 0, count = contents->functions.count;
-    while (next < count && !functions[next].summary->has_code)
+    while (next < count && !functions[next].size.has_code)
         next++;
     summarized_function *later = NULL;
     uint32_t later_count = 0;
     for (uint32_t i = next; i < count; i++) {
-        if (!later && !functions[i].summary->has_code) {
+        if (!later && !functions[i].size.has_code) {
             later_count = i - next;
             later = memcpy(ARENA_ARRAY(&contents->memory, summarized_function, count), functions + next,
                            later_count * sizeof *later);
         }
-        if (later && functions[i].summary->has_code)
+        if (later && functions[i].size.has_code)
             later[later_count++] = functions[i];
         else if (later)
             functions[next++] = functions[i];
@@ -68,7 +69,8 @@ void spirv_contents_gather(worker *self, spirv_contents *contents, plait_module 
     FOR_EACH_OP(op, root, spirv_root_block(root)) {
         contents->definitions.items[ref_index(op_operand(root, op, 0))] = op;
         if (node_at(root, op)->code == SPIRV_CODE_FUNCTION)
-            VECTOR_PUSH(memory, &contents->functions, (summarized_function){.body = op_body(root, op)});
+            VECTOR_PUSH(memory, &contents->functions,
+                        (summarized_function){.body = op_body(root, op), .symbol = op_operand(root, op, 0)});
         else
             VECTOR_PUSH(memory, &contents->variables, op);
     }

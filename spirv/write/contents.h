@@ -8,6 +8,10 @@
 typedef struct {
     plait_body *body;
     const spirv_summary *summary;
+    /* Kept here so that the serial steps touch neither of those. */
+    plait_ref symbol;
+    function_size size;
+    bool uses_only_listed; /* if known */
 } summarized_function;
 
 typedef enum {

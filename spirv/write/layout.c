@@ -113,18 +113,17 @@ static void cut_functions(spirv_layout *layout)
 {
     layout_piece *piece = NULL;
     for (uint32_t i = 0; i < layout->contents.functions.count; i++) {
-        const spirv_summary *summary = layout->contents.functions.items[i].summary;
-        if (!piece || piece->words[SECTION_FUNCTIONS] + summary->words.function > FUNCTION_WORDS_IN_PIECE) {
+        const function_size *size = &layout->contents.functions.items[i].size;
+        if (!piece || piece->words[SECTION_FUNCTIONS] + size->function > FUNCTION_WORDS_IN_PIECE) {
             VECTOR_PUSH(&layout->contents.memory, &layout->pieces, (layout_piece){.begin = i});
             piece = &VECTOR_LAST(&layout->pieces);
         }
         piece->end = i + 1;
-        piece->words[SECTION_NAMES] += summary->words.names;
-        piece->words[SECTION_ANNOTATIONS] += summary->words.annotations;
-        piece->words[SECTION_AUXILIARY] += summary->words.auxiliary;
-        piece->words[SECTION_FUNCTIONS] += summary->words.function;
-        piece->oversized_opcode =
-            piece->oversized_opcode ? piece->oversized_opcode : summary->oversized_opcode;
+        piece->words[SECTION_NAMES] += size->names;
+        piece->words[SECTION_ANNOTATIONS] += size->annotations;
+        piece->words[SECTION_AUXILIARY] += size->auxiliary;
+        piece->words[SECTION_FUNCTIONS] += size->function;
+        piece->oversized_opcode = piece->oversized_opcode ? piece->oversized_opcode : size->oversized_opcode;
     }
 }
 
@@ -151,7 +150,7 @@ void spirv_layout_compute(worker *self, spirv_layout *layout, plait_module *modu
 {
     *layout = (spirv_layout){0};
     spirv_contents_gather(self, &layout->contents, module, policy);
-    place_entities(layout, complete_entry_points(self, &layout->contents));
+    place_entities(self, layout, complete_entry_points(self, &layout->contents));
     lay_out_pieces(self, layout);
 }
 
@@ -160,8 +159,11 @@ void spirv_layout_of_function(spirv_layout *layout, const plait_body *function)
     *layout = (spirv_layout){.contents = {.module = function->module, .root = function->parent}};
     arena *memory = &layout->contents.memory;
     const spirv_summary *summary = spirv_fresh_summary(function, memory);
-    VECTOR_PUSH(memory, &layout->contents.functions, (summarized_function){(plait_body *)function, summary});
-    place_entities(layout, NULL);
+    VECTOR_PUSH(memory, &layout->contents.functions,
+                (summarized_function){(plait_body *)function, summary,
+                                      op_operand(function->parent, function->anchor, 0), summary->size,
+                                      false});
+    place_entities(NULL, layout, NULL);
     lay_out_pieces(NULL, layout);
 }
 

@@ -56,7 +56,7 @@ encoder layout_encoder(const spirv_layout *layout, arena *scratch);
 
 /* The merge (placement.c): fills `placed`, `ids`, `function_ids` and `bound`. `entry_points` replaces the
  * module's own, in order; it is NULL for the layout of one function. */
-void place_entities(spirv_layout *layout, const plait_ref *entry_points);
+void place_entities(worker *thread, spirv_layout *layout, const plait_ref *entry_points);
 
 /* The module's entry points (interfaces.c), in order, listing no erased variable and all that they must. */
 const plait_ref *complete_entry_points(worker *self, spirv_contents *contents);

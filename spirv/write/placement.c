@@ -4,7 +4,7 @@
  * Whatever needs an erased symbol is dropped, except that debug information gets DebugInfoNone instead. */
 #include "spirv/write/layout.h"
 
-#include "spirv/descriptions.h"
+#include "spirv/write/survey.h"
 
 typedef enum {
     UNSEEN,
@@ -29,7 +29,9 @@ typedef struct {
     arena *memory;
     bool is_one_function;
     VECTOR(uint8_t) states; /* by entity index */
-    u32_vector listings; /* by entity index, made when first needed: where it is first declared, plus one */
+    const uint8_t *orders;  /* by declaration: a declaration_order */
+    u32_vector listings;
+    bool has_dropped; /* anything but an erased symbol itself */
     VECTOR(placement_frame) stack;
     u32_vector postponed;
     uint32_t next_id;
@@ -50,43 +52,12 @@ static inline uint8_t *state_of(const placement *self, plait_ref ref)
 }
 
 /* The declaration of an entity that is needed before the list gets to it, or is not listed at all. */
-static spirv_declaration early_declaration(placement *self, plait_ref needed, const entity *known)
+static spirv_declaration early_declaration(const placement *self, plait_ref needed, const entity *known)
 {
-    const spirv_module *spirv = spirv_module_of(self->module);
-    if (*state_of(self, needed) == UNSEEN)
-        return (spirv_declaration){.entity = needed, .section = spirv_section_of_opcode(known->code)};
-    if (!self->listings.count) {
-        u32_vector_extend(self->memory, &self->listings, self->states.count);
-        for (uint32_t i = spirv->declared.count; i--;)
-            self->listings.items[ref_index(spirv->declared.items[i].entity)] = i + 1;
-    }
-    uint32_t listing = ref_index(needed) < self->listings.count ? self->listings.items[ref_index(needed)] : 0;
-    return listing ? spirv->declared.items[listing - 1]
-                   : (spirv_declaration){.entity = needed, .section = SECTION_GLOBALS};
-}
-
-/* An entity's parts, then its location. Those of a variable are its op's. None past the end. */
-static inline bool next_part(const placement *self, placement_frame *frame, plait_ref *part)
-{
-    uint32_t index = frame->next_part++;
-    if (LIKELY(frame->self->kind != ENTITY_SYMBOL)) {
-        uint32_t count = entity_part_count(frame->self);
-        *part = index < count ? entity_part(frame->self, index) : frame->declaration.location;
-        return index <= count;
-    }
-    const plait_body *root = self->contents->root;
-    const ir_node *op = node_at(root, contents_definition(self->contents, frame->declaration.entity));
-    plait_ref own[] = {frame->self->type, op->attributes, op->location};
-    if (index >= COUNT_OF(own) + op->operand_count)
-        return false;
-    *part = index < COUNT_OF(own) ? own[index] : root->operands[op->operands + index - COUNT_OF(own)];
-    return true;
-}
-
-/* Whether it is written as an instruction of its own, and not inside those of its users. */
-static bool takes_place(const entity *known)
-{
-    return known->code < SPIRV_ENTITY_TEXT && known->kind != ENTITY_LITERAL && known->code != SpvOpLine;
+    uint32_t listing = listing_of(&self->listings, needed);
+    if (listing)
+        return spirv_module_of(self->module)->declared.items[listing - 1];
+    return (spirv_declaration){.entity = needed, .section = spirv_section_of_opcode(known->code)};
 }
 
 static void append_placed(placement *self, spirv_declaration declaration, const entity *known)
@@ -165,7 +136,8 @@ static void place(placement *self, spirv_declaration declaration)
         placement_frame *frame = &VECTOR_LAST(&self->stack);
         plait_ref part;
         bool has_more;
-        while ((has_more = next_part(self, frame, &part)) &&
+        while ((has_more = declaration_part(self->contents, &frame->declaration, frame->self,
+                                            frame->next_part++, &part)) &&
                (!ref_is_entity(part) || *state_of(self, part) == PLACED))
             continue;
         if (has_more) {
@@ -174,6 +146,7 @@ static void place(placement *self, spirv_declaration declaration)
         }
         self->stack.count--;
         *state_of(self, frame->declaration.entity) = frame->is_dropped ? DROPPED : PLACED;
+        self->has_dropped |= frame->is_dropped;
         if (!frame->is_dropped && takes_place(frame->self))
             append_placed(self, frame->declaration, frame->self);
     }
@@ -195,18 +168,16 @@ static bool may_repeat(const entity *known)
 static void place_listed(placement *self, uint32_t index, spirv_declaration declaration)
 {
     uint8_t state = *state_of(self, declaration.entity);
-    bool was_hoisted = ref_index(declaration.entity) < self->listings.count &&
-                       self->listings.items[ref_index(declaration.entity)] == index + 1;
+    if (state == LISTED && self->orders[index] == ORDER_KEPT && !self->has_dropped) {
+        *state_of(self, declaration.entity) = PLACED;
+        self->layout->ids.items[ref_index(declaration.entity)] = self->next_id;
+        VECTOR_PUSH(self->memory, &self->layout->placed, (placed_entity){declaration, self->next_id++});
+        return;
+    }
+    bool was_hoisted = listing_of(&self->listings, declaration.entity) == index + 1;
     if (state < OPEN ||
         (state == PLACED && !was_hoisted && may_repeat(entity_at(self->module, declaration.entity))))
         place(self, declaration);
-}
-
-/* Entry points and modes come after the globals here, so that they do not pull their variables forward. */
-static bool is_late(uint32_t section)
-{
-    return section == SECTION_ENTRY_POINTS || section == SECTION_EXECUTION_MODES ||
-           section == SECTION_TRAILER || section < SECTION_IMPORTS;
 }
 
 static void place_declared(placement *self, bool late, const plait_ref *entry_points)
@@ -214,7 +185,7 @@ static void place_declared(placement *self, bool late, const plait_ref *entry_po
     const spirv_module *spirv = spirv_module_of(self->module);
     for (uint32_t i = 0; i < spirv->declared.count; i++) {
         spirv_declaration declaration = spirv->declared.items[i];
-        if (is_late(declaration.section) != late)
+        if (section_is_placed_late(declaration.section) != late)
             continue;
         if (declaration.section == SECTION_ENTRY_POINTS)
             declaration.entity = *entry_points++;
@@ -232,6 +203,8 @@ static plait_ref debug_import(plait_module *module)
 
 static void place_uses(placement *self, const summarized_function *function)
 {
+    if (function->uses_only_listed && !self->has_dropped)
+        return;
     for (use_kind kind = 0; kind < USE_KIND_COUNT; kind++) {
         entity_span uses = function->summary->uses[kind];
         for (uint32_t i = 0; i < uses.count; i++) {
@@ -254,25 +227,26 @@ static void number_functions(placement *self)
     layout->bound = self->next_id;
     layout->function_ids = ARENA_ARRAY(self->memory, uint32_t, self->contents->functions.count);
     for (uint32_t i = 0; i < self->contents->functions.count; i++) {
-        const spirv_summary *summary = self->contents->functions.items[i].summary;
-        layout->function_ids[i] = layout->ids.items[ref_index(summary->made_from[0])] =
-            (uint32_t)layout->bound;
-        layout->bound += summary->id_count;
+        const summarized_function *function = &self->contents->functions.items[i];
+        layout->function_ids[i] = layout->ids.items[ref_index(function->symbol)] = (uint32_t)layout->bound;
+        layout->bound += function->size.id_count;
     }
 }
 
-void place_entities(spirv_layout *layout, const plait_ref *entry_points)
+void place_entities(worker *thread, spirv_layout *layout, const plait_ref *entry_points)
 {
     spirv_contents *contents = &layout->contents;
     const spirv_module *spirv = spirv_module_of(contents->module);
     placement self = {layout, contents, contents->module, &contents->memory, !entry_points, .next_id = 1};
+    self.listings = list_declarations(contents);
+    self.orders = survey_declarations(thread, contents, &self.listings);
     cover_entities(&self);
     VECTOR_RESERVE(self.memory, &layout->placed,
                    entry_points ? spirv->declared.count + spirv->declared.count / 8 : 0);
     for (uint32_t i = 0; i < spirv->declared.count; i++)
         *state_of(&self, spirv->declared.items[i].entity) = LISTED;
     for (uint32_t i = 0; i < contents->functions.count; i++)
-        *state_of(&self, contents->functions.items[i].summary->made_from[0]) = PLACED;
+        *state_of(&self, contents->functions.items[i].symbol) = PLACED;
 
     if (entry_points)
         place_declared(&self, false, entry_points);

@@ -40,11 +40,9 @@ static const spirv_summary *summarize(const plait_body *function, arena *memory,
     *summary = (spirv_summary){
         .uses = {keep_list(used, memory), keep_list(&uses.lists[USE_BY_DEBUG], memory)},
         .symbols = keep_list(&symbols, memory),
-        .words = {out.streams[SECTION_NAMES].count, out.streams[SECTION_ANNOTATIONS].count,
-                  out.streams[SECTION_AUXILIARY].count, measured + out.streams[SECTION_FUNCTIONS].count},
-        .id_count = out.next_id - 1,
-        .oversized_opcode = out.oversized_opcode,
-        .has_code = body_entry(function) != 0,
+        .size = {out.streams[SECTION_NAMES].count, out.streams[SECTION_ANNOTATIONS].count,
+                 out.streams[SECTION_AUXILIARY].count, measured + out.streams[SECTION_FUNCTIONS].count,
+                 out.next_id - 1, (uint16_t)out.oversized_opcode, body_entry(function) != 0},
     };
     note_anchor(function, summary->made_from);
     if (scratch != memory)

@@ -10,18 +10,17 @@ typedef struct {
     uint32_t count;
 } entity_span;
 
-/* The sections to which a function adds. */
 typedef struct {
-    uint32_t names, annotations, auxiliary, function;
-} function_words;
+    uint32_t names, annotations, auxiliary, function; /* its words in these sections */
+    uint32_t id_count;                                /* its own included */
+    uint16_t oversized_opcode;
+    bool has_code;
+} function_size;
 
 typedef struct {
     entity_span uses[USE_KIND_COUNT]; /* in first-use order */
     entity_span symbols;              /* the functions and variables that its code names itself */
-    function_words words;
-    uint32_t id_count; /* its own included */
-    uint32_t oversized_opcode;
-    bool has_code;
+    function_size size;
 
     /* Of the function's op, which a pass may change without changing the body. */
     plait_ref made_from[5];
