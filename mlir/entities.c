@@ -5,9 +5,7 @@
 #include "mlir/floats.h"
 
 enum {
-    MOST_COMPOSITE_LANES = 256,
-    /* mlir-opt gives a longer tuple an alias. */
-    LONGEST_PLAIN_TUPLE = 16
+    MOST_COMPOSITE_LANES = 256
 };
 
 static plait_ref intern_with_data(plait_module *module, entity_key key, const void *data, size_t size)

@@ -58,7 +58,9 @@ typedef enum {
 
 enum {
     /* It is, or leads to, something that is printed by way of an alias or needs a resource. */
-    MLIR_HAS_ALIASES = ENTITY_FIRST_FORMAT_FLAG
+    MLIR_HAS_ALIASES = ENTITY_FIRST_FORMAT_FLAG,
+    /* mlir-opt gives a longer tuple an alias. */
+    LONGEST_PLAIN_TUPLE = 16
 };
 
 /* A `?` among dimensions, strides and offsets. */

@@ -29,6 +29,7 @@ void mlir_destroy(plait_module *module)
     mlir_module_data *data = module_data(module);
     free_line_starts(atomic_load_explicit(&data->line_starts, memory_order_acquire));
     free(data->aliases.items);
+    free(data->kept_aliases.slots);
     free(data->resources.items);
     free(data->owned_source);
     free(data);
@@ -89,6 +90,17 @@ plait_ref location_entity(const plait_module *module, plait_ref location)
     source_place place = place_of_offset(module, ref_index(location));
     return mlir_file_location(entities, mlir_string(entities, place.file),
                               (mlir_file_range){place.line, place.column, place.line, place.column});
+}
+
+plait_ref alias_entity(const plait_module *module, text_span name, plait_ref value)
+{
+    entity_key key = {.code = MLIR_ALIAS,
+                      .flags = MLIR_HAS_ALIASES,
+                      .child_count = 1,
+                      .children = &value,
+                      .data = name.bytes,
+                      .data_size = (uint32_t)name.length};
+    return entity_intern((plait_module *)module, &key);
 }
 
 /* The innermost callee, or the first of several fused places: an offset, a file location or none. */

@@ -19,7 +19,9 @@ typedef struct {
 enum {
     /* An alias that grows by more than this stays an alias, which bounds the size and depth of what is
      * printed. */
-    LARGEST_ALIAS_EXPANSION = 8192
+    LARGEST_ALIAS_EXPANSION = 8192,
+    /* What a body is taken to weigh before it has been looked at. */
+    TYPICAL_FUNCTION_WEIGHT = 40
 };
 
 /* An entry of the `{-# #-}` section, as the source spells it. */
@@ -42,6 +44,8 @@ typedef struct {
     _Atomic(u32_vector *) line_starts;
 
     VECTOR(mlir_alias) aliases;
+    hash_map kept_aliases;  /* from a value that is printed by its alias to that alias's index, plus 1 */
+    bool has_large_aliases; /* some of those values lack MLIR_HAS_ALIASES */
     VECTOR(mlir_resource) resources;
 } mlir_module_data;
 
@@ -50,8 +54,17 @@ static inline mlir_module_data *module_data(const plait_module *module)
     return module->format_data;
 }
 
+/* Of a body and those in it, without looking at them. Takes NULL. */
+static inline uint64_t guess_weight(const plait_body *body)
+{
+    return body ? body_weight(body) + (uint64_t)(body->child_size.count - 1) * TYPICAL_FUNCTION_WEIGHT : 0;
+}
+
 /* The line, column and text at an offset in the source. */
 source_place place_of_offset(const plait_module *module, uint32_t offset);
 
 /* The location as an entity, even if it is none or an offset. */
 plait_ref location_entity(const plait_module *module, plait_ref location);
+
+/* An MLIR_ALIAS. */
+plait_ref alias_entity(const plait_module *module, text_span name, plait_ref value);

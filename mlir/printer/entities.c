@@ -1,0 +1,385 @@
+/* Prints types, attributes and locations. */
+#include "mlir/characters.h"
+#include "mlir/printer/printer.h"
+
+typedef enum {
+    TYPE_SHOWN,
+    TYPE_UNLESS_DEFAULT, /* i64 and f64 go without saying */
+    TYPE_HIDDEN
+} type_display;
+
+static void print_part(mlir_printer *printer, plait_ref ref, type_display display);
+
+void print_quoted(buffer *out, text_span text)
+{
+    char *to = buffer_reserve(out, 3 * text.length + 2);
+    *to++ = '"';
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned char byte = (unsigned char)text.bytes[i];
+        if (byte >= ' ' && byte <= '~' && byte != '"') {
+            *to++ = (char)byte;
+            if (byte == '\\')
+                *to++ = '\\';
+        } else {
+            *to++ = '\\';
+            to = append_hex_byte(to, byte);
+        }
+    }
+    *to++ = '"';
+    out->size = (size_t)(to - out->bytes);
+}
+
+void print_name(buffer *out, text_span name)
+{
+    bool is_bare = name.length && starts_identifier(name.bytes[0]);
+    for (size_t i = 1; i < name.length && is_bare; i++)
+        is_bare = continues_identifier(name.bytes[i]);
+    (is_bare ? buffer_append_text : print_quoted)(out, name);
+}
+
+void mlir_print_symbol_name(mlir_printer *printer, text_span name)
+{
+    put(printer, "@");
+    print_name(printer->out, name);
+}
+
+static void print_list(mlir_printer *printer, const plait_ref *refs, uint32_t count, type_display display)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (i)
+            put(printer, ", ");
+        print_part(printer, refs[i], display);
+    }
+}
+
+/* Types. */
+
+void mlir_print_types(mlir_printer *printer, const plait_ref *types, uint32_t count)
+{
+    print_list(printer, types, count, TYPE_SHOWN);
+}
+
+void mlir_print_result_types(mlir_printer *printer, const plait_ref *types, uint32_t count)
+{
+    bool is_bare = count == 1 && mlir_kind_of(printer->module, types[0]) != MLIR_FUNCTION_TYPE;
+    if (!is_bare)
+        put(printer, "(");
+    mlir_print_types(printer, types, count);
+    if (!is_bare)
+        put(printer, ")");
+}
+
+void mlir_print_function_type(mlir_printer *printer, const plait_ref *inputs, uint32_t input_count,
+                              const plait_ref *results, uint32_t result_count)
+{
+    put(printer, "(");
+    mlir_print_types(printer, inputs, input_count);
+    put(printer, ") -> ");
+    mlir_print_result_types(printer, results, result_count);
+}
+
+static void print_function(mlir_printer *printer, const entity *type)
+{
+    mlir_print_function_type(printer, type->children, type->extent, type->children + type->extent,
+                             type->child_count - type->extent);
+}
+
+static void print_width(mlir_printer *printer, const entity *type)
+{
+    buffer_append_unsigned(printer->out, type->extent);
+}
+
+static void print_text(mlir_printer *printer, const entity *value)
+{
+    buffer_append_text(printer->out, entity_text(value));
+}
+
+static void print_children(mlir_printer *printer, const entity *value)
+{
+    print_list(printer, value->children, value->child_count, TYPE_UNLESS_DEFAULT);
+}
+
+static void print_size(mlir_printer *printer, int64_t size)
+{
+    if (size == MLIR_DYNAMIC)
+        put(printer, "?");
+    else
+        buffer_append_signed(printer->out, size);
+}
+
+static void print_shape(mlir_printer *printer, const entity *type)
+{
+    if (type->code == MLIR_UNRANKED_TENSOR_TYPE || type->code == MLIR_UNRANKED_MEMREF_TYPE)
+        put(printer, "*x");
+    for (uint32_t i = 0; i < mlir_rank(printer->module, entity_ref(type)); i++) {
+        int64_t size = mlir_dimension(printer->module, entity_ref(type), i);
+        if (size < 0 && size != MLIR_DYNAMIC)
+            buffer_printf(printer->out, "[%lld]", -(long long)size);
+        else
+            print_size(printer, size);
+        put(printer, "x");
+    }
+    for (uint32_t i = 0; i < type->child_count; i++) {
+        if (i && type->children[i])
+            put(printer, ", ");
+        if (type->children[i])
+            print_part(printer, type->children[i],
+                       type->code == MLIR_TENSOR_TYPE ? TYPE_SHOWN : TYPE_UNLESS_DEFAULT);
+    }
+}
+
+/* Attributes. */
+
+static void print_string(mlir_printer *printer, const entity *string)
+{
+    print_quoted(printer->out, entity_text(string));
+}
+
+static void print_entries(mlir_printer *printer, const entity *dictionary)
+{
+    for (uint32_t i = 0; i < dictionary->child_count; i += 2) {
+        if (i)
+            put(printer, ", ");
+        print_name(printer->out, mlir_text(printer->module, dictionary->children[i]));
+        if (mlir_kind_of(printer->module, dictionary->children[i + 1]) == MLIR_UNIT)
+            continue;
+        put(printer, " = ");
+        print_part(printer, dictionary->children[i + 1], TYPE_SHOWN);
+    }
+}
+
+static void print_symbol(mlir_printer *printer, const entity *symbol)
+{
+    if (!symbol->child_count)
+        mlir_print_symbol_name(printer, entity_text(symbol));
+    for (uint32_t i = 0; i < symbol->child_count; i++) {
+        put(printer, i ? "::" : "");
+        mlir_print_symbol_name(printer, mlir_text(printer->module, symbol->children[i]));
+    }
+}
+
+static void print_key(mlir_printer *printer, const entity *resource)
+{
+    print_name(printer->out, entity_text(resource));
+}
+
+static void print_strides(mlir_printer *printer, const entity *layout)
+{
+    for (uint32_t i = 1; i <= layout->extent; i++) {
+        put(printer, i > 1 ? ", " : "");
+        print_size(printer, mlir_dimension(printer->module, entity_ref(layout), i));
+    }
+    int64_t offset = mlir_dimension(printer->module, entity_ref(layout), 0);
+    put(printer, offset ? "], offset: " : "]");
+    if (offset)
+        print_size(printer, offset);
+}
+
+static void print_distinct(mlir_printer *printer, const entity *distinct)
+{
+    buffer_append_unsigned(printer->out, entity_bits(distinct));
+    put(printer, "]<");
+    if (mlir_kind_of(printer->module, distinct->children[0]) != MLIR_UNIT)
+        print_part(printer, distinct->children[0], TYPE_SHOWN);
+}
+
+/* Locations. */
+
+static void print_location_body(mlir_printer *printer, const entity *location);
+
+/* Inlining makes chains of any length. They have aliases, except in a dump, which leaves out their far ends.
+ */
+static void print_inner_location(mlir_printer *printer, plait_ref ref)
+{
+    const entity *location = entity_at(printer->module, location_entity(printer->module, ref));
+    if (print_alias(printer, location))
+        return;
+    if (++printer->location_depth >= MLIR_NESTING_LIMIT)
+        put(printer, "unknown");
+    else
+        print_location_body(printer, location);
+    printer->location_depth--;
+}
+
+static void print_file_range(mlir_printer *printer, const entity *location)
+{
+    mlir_file_range range;
+    memcpy(&range, entity_data(location), sizeof range);
+    print_quoted(printer->out, mlir_text(printer->module, location->children[0]));
+    put(printer, ":");
+    buffer_append_unsigned(printer->out, range.line);
+    put(printer, ":");
+    buffer_append_unsigned(printer->out, range.column);
+    if (range.end_line != range.line)
+        buffer_printf(printer->out, " to %u:%u", range.end_line, range.end_column);
+    else if (range.end_column != range.column)
+        buffer_printf(printer->out, " to :%u", range.end_column);
+}
+
+static void print_fused(mlir_printer *printer, const entity *location)
+{
+    put(printer, "fused");
+    if (location->children[0]) {
+        put(printer, "<");
+        print_part(printer, location->children[0], TYPE_SHOWN);
+        put(printer, ">");
+    }
+    put(printer, "[");
+    for (uint32_t i = 1; i < location->child_count; i++) {
+        put(printer, i > 1 ? ", " : "");
+        print_inner_location(printer, location->children[i]);
+    }
+    put(printer, "]");
+}
+
+static void print_location_body(mlir_printer *printer, const entity *location)
+{
+    switch (location->code) {
+    case MLIR_FILE_LOCATION:
+        print_file_range(printer, location);
+        break;
+    case MLIR_NAME_LOCATION:
+        print_quoted(printer->out, mlir_text(printer->module, location->children[0]));
+        if (mlir_kind_of(printer->module, location->children[1]) == MLIR_UNKNOWN_LOCATION)
+            break;
+        put(printer, "(");
+        print_inner_location(printer, location->children[1]);
+        put(printer, ")");
+        break;
+    case MLIR_CALL_LOCATION:
+        put(printer, "callsite(");
+        print_inner_location(printer, location->children[0]);
+        put(printer, " at ");
+        print_inner_location(printer, location->children[1]);
+        put(printer, ")");
+        break;
+    case MLIR_FUSED_LOCATION:
+        print_fused(printer, location);
+        break;
+    case MLIR_UNKNOWN_LOCATION:
+        put(printer, "unknown");
+        break;
+    default:
+        print_in_full(printer, location);
+    }
+}
+
+void print_location(mlir_printer *printer, plait_ref location, bool by_alias)
+{
+    put(printer, "loc(");
+    if (by_alias)
+        print_inner_location(printer, location);
+    else
+        print_location_body(printer, entity_at(printer->module, location_entity(printer->module, location)));
+    put(printer, ")");
+}
+
+/* All kinds. */
+
+/* clang-format off */
+#define TEXT(string) {string, sizeof(string) - 1}
+/* clang-format on */
+
+static const struct {
+    text_span opening;
+    void (*print)(mlir_printer *printer, const entity *value);
+    char closing;
+} spellings[MLIR_KIND_COUNT] = {
+    [MLIR_SIGNLESS_TYPE] = {TEXT("i"), print_width, 0},
+    [MLIR_SIGNED_TYPE] = {TEXT("si"), print_width, 0},
+    [MLIR_UNSIGNED_TYPE] = {TEXT("ui"), print_width, 0},
+    [MLIR_INDEX_TYPE] = {TEXT("index"), NULL, 0},
+    [MLIR_FLOAT_TYPE] = {.print = print_text},
+    [MLIR_NONE_TYPE] = {TEXT("none"), NULL, 0},
+    [MLIR_COMPLEX_TYPE] = {TEXT("complex<"), print_children, '>'},
+    [MLIR_TUPLE_TYPE] = {TEXT("tuple<"), print_children, '>'},
+    [MLIR_FUNCTION_TYPE] = {.print = print_function},
+    [MLIR_VECTOR_TYPE] = {TEXT("vector<"), print_shape, '>'},
+    [MLIR_TENSOR_TYPE] = {TEXT("tensor<"), print_shape, '>'},
+    [MLIR_UNRANKED_TENSOR_TYPE] = {TEXT("tensor<"), print_shape, '>'},
+    [MLIR_MEMREF_TYPE] = {TEXT("memref<"), print_shape, '>'},
+    [MLIR_UNRANKED_MEMREF_TYPE] = {TEXT("memref<"), print_shape, '>'},
+    [MLIR_DIALECT_TYPE] = {.print = print_text},
+    [MLIR_UNIT] = {TEXT("unit"), NULL, 0},
+    [MLIR_STRING] = {.print = print_string},
+    [MLIR_ARRAY] = {TEXT("["), print_children, ']'},
+    [MLIR_DICTIONARY] = {TEXT("{"), print_entries, '}'},
+    [MLIR_SYMBOL] = {.print = print_symbol},
+    [MLIR_DENSE_ARRAY] = {TEXT("array<"), print_dense_array, '>'},
+    [MLIR_DENSE] = {TEXT("dense<"), print_dense, '>'},
+    [MLIR_DENSE_STRINGS] = {TEXT("dense<"), print_dense, '>'},
+    [MLIR_SPARSE] = {TEXT("sparse<"), print_sparse, '>'},
+    [MLIR_RESOURCE] = {TEXT("dense_resource<"), print_key, '>'},
+    [MLIR_AFFINE_MAP] = {TEXT("affine_map<"), print_text, '>'},
+    [MLIR_INTEGER_SET] = {TEXT("affine_set<"), print_text, '>'},
+    [MLIR_STRIDED] = {TEXT("strided<["), print_strides, '>'},
+    [MLIR_DISTINCT] = {TEXT("distinct["), print_distinct, '>'},
+    [MLIR_DIALECT_ATTRIBUTE] = {.print = print_text},
+    [MLIR_UNKNOWN_LOCATION] = {TEXT("loc("), print_location_body, ')'},
+    [MLIR_FILE_LOCATION] = {TEXT("loc("), print_location_body, ')'},
+    [MLIR_NAME_LOCATION] = {TEXT("loc("), print_location_body, ')'},
+    [MLIR_CALL_LOCATION] = {TEXT("loc("), print_location_body, ')'},
+    [MLIR_FUSED_LOCATION] = {TEXT("loc("), print_location_body, ')'},
+    [MLIR_ALIAS] = {.print = print_text},
+};
+
+/* Returns whether its type is to follow. */
+static bool print_number(mlir_printer *printer, const entity *number, type_display display)
+{
+    const entity *type = entity_at(printer->module, number->type);
+    bool is_signless = type->code == MLIR_SIGNLESS_TYPE;
+    bool is_decimal = print_scalar(printer, type, entity_data(number));
+    bool is_default = type->extent == 64 && (is_signless || type->code == MLIR_FLOAT_TYPE) && is_decimal;
+    return !(is_signless && type->extent == 1) && !(display == TYPE_UNLESS_DEFAULT && is_default);
+}
+
+static void print_value(mlir_printer *printer, const entity *value, type_display display)
+{
+    bool has_type = value->type != 0;
+    if (value->code == MLIR_INTEGER || value->code == MLIR_FLOAT) {
+        has_type = print_number(printer, value, display);
+    } else {
+        buffer_append_text(printer->out, spellings[value->code].opening);
+        if (spellings[value->code].print)
+            spellings[value->code].print(printer, value);
+        if (spellings[value->code].closing)
+            buffer_append_char(printer->out, spellings[value->code].closing);
+    }
+    if (has_type && display != TYPE_HIDDEN) {
+        put(printer, " : ");
+        print_part(printer, value->type, TYPE_SHOWN);
+    }
+}
+
+static void print_part(mlir_printer *printer, plait_ref ref, type_display display)
+{
+    const entity *value = entity_at(printer->module, ref);
+    if (!may_need_aliases(printer->module, value) || !print_alias(printer, value))
+        print_value(printer, value, display);
+}
+
+void print_in_full(mlir_printer *printer, const entity *value)
+{
+    print_value(printer, value, TYPE_SHOWN);
+}
+
+void mlir_print_entity(mlir_printer *printer, plait_ref ref)
+{
+    print_part(printer, ref, TYPE_SHOWN);
+}
+
+void mlir_print_without_type(mlir_printer *printer, plait_ref attribute)
+{
+    print_part(printer, attribute, TYPE_HIDDEN);
+}
+
+void mlir_append_entity(const plait_module *module, plait_ref ref, buffer *out)
+{
+    arena scratch = {0};
+    mlir_printer printer = {.out = out, .scratch = &scratch, .module = module};
+    if (ref_is_entity(ref))
+        print_in_full(&printer, entity_at(module, ref));
+    else
+        put(&printer, "<<NULL>>");
+    arena_free(&scratch);
+}

@@ -1,0 +1,195 @@
+/* Remembers the text of ops without regions, with holes for the names in it. Ops that agree in all but their
+ * values and successors then cost one look-up and a few copies. */
+#include "mlir/printer/printer.h"
+
+enum {
+    MOST_PARTS = 24, /* operands, results and values passed along edges, together */
+    LONGEST_TEMPLATE = 2048,
+    MOST_TEMPLATE_BYTES_PER_THREAD = 8 << 20,
+    COPY_STEP = 32
+};
+
+/* All that an op's text depends on, and what goes in its holes. */
+typedef struct {
+    uint32_t hash;
+    uint32_t length;
+    uint32_t name_count;
+    uint32_t words[MOST_PARTS + 5];
+    uint32_t names[MOST_PARTS]; /* values, and blocks under REF_EDGE */
+} op_key;
+
+/* Text, and then a hole. */
+typedef struct {
+    uint16_t length;
+    uint8_t hole;
+    uint8_t name;
+} template_segment;
+
+/* `node.value` is the length of the key. After the key come the segments, then their text. */
+typedef struct {
+    intern_node node;
+    uint32_t segment_count;
+    uint32_t words[];
+} op_template;
+
+struct template_recorder {
+    const op_key *key;
+    size_t text_start; /* of the segment being printed */
+    bool is_usable;
+    uint32_t count;
+    template_segment segments[2 * MOST_PARTS];
+    size_t starts[2 * MOST_PARTS];
+};
+
+static inline void add_value(op_key *key, const plait_body *body, plait_ref value)
+{
+    key->words[key->length++] = ref_index(node_at(body, value)->type);
+    key->names[key->name_count++] = value;
+}
+
+/* False if the op has too many parts. */
+static inline bool make_key(const mlir_printer *printer, plait_ref op, op_key *key)
+{
+    const plait_body *body = printer->names->body;
+    const ir_node *node = node_at(body, op);
+    uint32_t result_count = op_result_count(body, op), parts = result_count + node->operand_count;
+    if (UNLIKELY(parts > MOST_PARTS))
+        return false;
+    uint64_t dialect = (uintptr_t)printer->default_dialect;
+    uint32_t header[] = {(uint32_t)node->code << 16 | node->flags, node->attributes, result_count,
+                         (uint32_t)dialect, (uint32_t)(dialect >> 32)};
+    memcpy(key->words, header, sizeof header);
+    key->length = COUNT_OF(header);
+    key->name_count = 0;
+    for (uint32_t i = 0; i < result_count; i++)
+        key->words[key->length++] = node[i].type;
+    for (uint32_t i = 0; i < node->operand_count; i++) {
+        plait_ref operand = body->operands[node->operands + i];
+        if (ref_is_local(operand)) {
+            add_value(key, body, operand);
+        } else if (!ref_is_edge(operand)) {
+            key->words[key->length++] = operand;
+        } else {
+            plait_block target = edge_target(body, operand);
+            uint32_t count = meaning_of(body, op) ? block_argument_count(body, target) : 0;
+            parts += count;
+            if (parts > MOST_PARTS)
+                return false;
+            key->words[key->length++] = ref_make(REF_EDGE, count);
+            key->names[key->name_count++] = ref_make(REF_EDGE, target);
+            for (plait_ref argument = block_at(body, target)->first_argument; count--;
+                 argument = node_at(body, argument)->next)
+                add_value(key, body, edge_value(body, operand, argument));
+        }
+    }
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < key->length; i++)
+        hash = hash * UINT64_C(0x9e3779b1) + key->words[i];
+    key->hash = (uint32_t)hash_mix(0, hash);
+    return true;
+}
+
+static inline const op_template *search(intern_cursor *cursor, const op_key *key)
+{
+    for (const intern_node *node; (node = intern_next(cursor));) {
+        const op_template *candidate = (const op_template *)node;
+        uint32_t difference = node->value ^ key->length;
+        for (uint32_t i = 0; i < key->length && !difference; i++)
+            difference = candidate->words[i] ^ key->words[i];
+        if (!difference)
+            return candidate;
+    }
+    return NULL;
+}
+
+static void expand(mlir_printer *printer, const op_template *known, const op_key *key)
+{
+    const template_segment *segment = (const void *)(known->words + key->length);
+    const char *text = (const char *)(segment + known->segment_count);
+    for (;; text += segment++->length) {
+        char *to = buffer_reserve(printer->out, (size_t)segment->length + COPY_STEP);
+        for (size_t done = 0; done < segment->length; done += COPY_STEP)
+            memcpy(to + done, text + done, COPY_STEP);
+        printer->out->size += segment->length;
+        if (segment->hole == HOLE_END)
+            return;
+        if (LIKELY(segment->hole == HOLE_VALUE))
+            append_value_name(printer->out, &printer->names->values[key->names[segment->name]]);
+        else if (segment->hole == HOLE_BLOCK)
+            print_block_name(printer, ref_index(key->names[segment->name]));
+        else
+            print_indentation(printer);
+    }
+}
+
+/* A name that the op has twice does not say which of the two the hole is for. */
+void record_hole(mlir_printer *printer, size_t start, hole_kind kind, uint32_t value_or_block)
+{
+    template_recorder *recorder = printer->recorder;
+    uint32_t wanted = kind == HOLE_BLOCK ? ref_make(REF_EDGE, value_or_block) : value_or_block, matches = 0;
+    template_segment segment = {(uint16_t)(start - recorder->text_start), (uint8_t)kind, 0};
+    for (uint32_t i = 0; i < recorder->key->name_count; i++) {
+        if (recorder->key->names[i] == wanted) {
+            segment.name = (uint8_t)i;
+            matches++;
+        }
+    }
+    recorder->is_usable &= matches == (wanted != 0) && recorder->count < COUNT_OF(recorder->segments);
+    if (!recorder->is_usable)
+        return;
+    recorder->starts[recorder->count] = recorder->text_start;
+    recorder->segments[recorder->count++] = segment;
+    recorder->text_start = printer->out->size;
+}
+
+static void remember(mlir_printer *printer, const template_recorder *recorder, size_t text_size,
+                     intern_cursor *cursor)
+{
+    const op_key *key = recorder->key;
+    template_store *store = per_thread_get(&printer->writer->threads, sizeof *store);
+    if (store->size > MOST_TEMPLATE_BYTES_PER_THREAD)
+        return;
+    size_t key_size = key->length * sizeof *key->words,
+           segments_size = recorder->count * sizeof *recorder->segments;
+    size_t size = sizeof(op_template) + key_size + segments_size + text_size + COPY_STEP;
+    store->size += size;
+    op_template *fresh = arena_allocate(&store->memory, size);
+    *fresh =
+        (op_template){.node = {.hash = key->hash, .value = key->length}, .segment_count = recorder->count};
+    char *to = mempcpy(mempcpy(fresh->words, key->words, key_size), recorder->segments, segments_size);
+    for (uint32_t i = 0; i < recorder->count; i++)
+        to = mempcpy(to, printer->out->bytes + recorder->starts[i], recorder->segments[i].length);
+    while (!intern_try_link(cursor, &fresh->node) && !search(cursor, key)) {
+    }
+}
+
+static void print_and_remember(mlir_printer *printer, plait_ref op, const op_key *key, intern_cursor *cursor)
+{
+    size_t start = printer->out->size;
+    template_recorder recorder;
+    recorder.key = key;
+    recorder.text_start = start;
+    recorder.is_usable = true;
+    recorder.count = 0;
+    printer->recorder = &recorder;
+    print_op_text(printer, op);
+    record_hole(printer, printer->out->size, HOLE_END, 0);
+    printer->recorder = NULL;
+    if (recorder.is_usable && printer->out->size - start <= LONGEST_TEMPLATE)
+        remember(printer, &recorder, printer->out->size - start, cursor);
+}
+
+void print_op_from_template(mlir_printer *printer, plait_ref op)
+{
+    op_key key;
+    if (!make_key(printer, op, &key)) {
+        print_op_text(printer, op);
+        return;
+    }
+    intern_cursor cursor = intern_begin(&printer->writer->templates, key.hash);
+    const op_template *known = search(&cursor, &key);
+    if (LIKELY(known))
+        expand(printer, known, &key);
+    else
+        print_and_remember(printer, op, &key, &cursor);
+}
