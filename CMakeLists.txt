@@ -34,8 +34,7 @@ foreach(source IN LISTS tools)
   add_executable(${name} ${source})
   add_executable(plait::${name} ALIAS ${name})
   target_link_libraries(${name} PRIVATE plait_objects)
-  # Until every part is written.
-  target_link_options(${name} PRIVATE -no-pie LINKER:--unresolved-symbols=ignore-all LINKER:--no-export-dynamic)
+  set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
   list(APPEND plait_commands ${name})
 endforeach()
 
