@@ -97,7 +97,7 @@ bool mlir_region_is_empty(const mlir_parser *parser, plait_region region);
 /* Gives the region a block if it has none. Right for an isolated op's too. */
 void mlir_ensure_block(mlir_parser *parser, plait_region region);
 
-/* The same; then, unless its last block ends in a terminator or an opaque op, appends the op `code` with no
+/* The same; then, unless its last block ends in a known terminator, appends the op `code` with no
  * operands and `region_count` regions of one empty block each. */
 bool mlir_ensure_terminator(mlir_parser *parser, plait_region region, uint16_t code, uint32_t region_count);
 

@@ -126,7 +126,7 @@ bool mlir_ensure_terminator(mlir_parser *parser, plait_region region, uint16_t c
     mlir_ensure_block(parser, region);
     plait_body *body = region_body(parser);
     plait_block block = region_at(body, region)->last_block;
-    if (op_has(body, block_terminator(body, block), PLAIT_TRAIT_TERMINATOR | PLAIT_TRAIT_OPAQUE))
+    if (op_has(body, block_terminator(body, block), PLAIT_TRAIT_TERMINATOR))
         return true;
     mlir_lowered_op lowered = {0};
     const char *problem = mlir_lower_op(
