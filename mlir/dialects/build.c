@@ -34,14 +34,6 @@ static plait_ref create(plait_rewriter *rewriter, uint16_t code, plait_ref type,
                                                  .operands = operands, .operand_count = count});
 }
 
-/* The attributes with one property more, unless `value` is none. */
-static plait_ref with_property(plait_module *module, plait_ref attributes, const char *name, plait_ref value)
-{
-    mlir_attribute_parts parts = mlir_parts_of(module, attributes);
-    parts.properties = mlir_with_entry(module, parts.properties, name, value);
-    return mlir_op_attributes(module, parts);
-}
-
 /* Constants. */
 
 plait_ref mlir_materialize(plait_rewriter *rewriter, plait_ref like, plait_ref constant)
@@ -147,16 +139,18 @@ static plait_ref build_local(plait_rewriter *rewriter, plait_ref like, uint16_t 
     bool is_part = code_of(body, like) == code;
     /* The accesses to a part may count on the alignment of the whole. */
     plait_ref attributes =
-        with_property(module, 0, "alignment", is_part ? op_attribute(body, like, "alignment") : 0);
+        with_named_attribute(module, 0, "alignment", is_part ? op_attribute(body, like, "alignment") : 0);
     if (code == MEMREF_ALLOCA) {
         plait_ref type = mlir_shaped_type(module, &(mlir_shape){MLIR_MEMREF_TYPE, .element = held});
         plait_ref sizes = integer_array(module, 32, (int64_t[]){0, 0}, 2);
-        return create(rewriter, code, type, with_property(module, attributes, SEGMENT_SIZES, sizes), NULL, 0);
+        return create(rewriter, code, type, with_named_attribute(module, attributes, SEGMENT_SIZES, sizes),
+                      NULL, 0);
     }
     plait_ref type = is_part ? value_type(body, like) : mlir_dialect_entity(module, text_of("!llvm.ptr"));
     plait_ref one = mlir_scalar(module, signless_type(module, 32), 1);
     plait_ref count = create(rewriter, LLVM_CONSTANT, entity_at(module, one)->type, 0, &one, 1);
-    return create(rewriter, code, type, with_property(module, attributes, "elem_type", held), &count, 1);
+    return create(rewriter, code, type, with_named_attribute(module, attributes, "elem_type", held), &count,
+                  1);
 }
 
 /* Without the property an access claims its type's natural alignment, which only a local of that type or an
@@ -185,7 +179,7 @@ static plait_ref build_access(plait_rewriter *rewriter, plait_ref like, plait_re
     uint32_t skipped = !value, count = 2;
     if (is_llvm_type(module, pointer))
         return create(rewriter, value ? LLVM_STORE : LLVM_LOAD, type,
-                      with_property(module, 0, "alignment", alignment_of_access(body, like, address)),
+                      with_named_attribute(module, 0, "alignment", alignment_of_access(body, like, address)),
                       operands + skipped, count - skipped);
     if (mlir_kind_of(module, pointer) != MLIR_MEMREF_TYPE || mlir_element_count(module, pointer) != 1 ||
         mlir_rank(module, pointer) > MOST_DIMENSIONS ||

@@ -225,8 +225,7 @@ static void append_constant_name(const plait_module *module, plait_ref value, bu
         buffer_append_string(name, entity_bits(constant) ? "true" : "false");
     } else {
         buffer_append_char(name, 'c');
-        if (constant->kind == CONSTANT_SCALAR)
-            buffer_append_signed(name, mlir_integer_value(module, value));
+        buffer_append_signed(name, mlir_integer_value(module, value));
         if (mlir_kind_of(module, constant->type) != MLIR_INDEX_TYPE) {
             buffer_append_string(name, "_i");
             buffer_append_unsigned(name, entity_at(module, constant->type)->extent);

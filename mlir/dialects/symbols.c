@@ -12,6 +12,16 @@ plait_ref named_attribute(const plait_module *module, plait_ref attributes, cons
     return value ? value : mlir_lookup(module, parts.discardable, name);
 }
 
+plait_ref with_named_attribute(plait_module *module, plait_ref attributes, const char *name, plait_ref value)
+{
+    mlir_attribute_parts parts = mlir_parts_of(module, attributes);
+    bool is_discardable = mlir_lookup(module, parts.discardable, name) ||
+                          (parts.properties && mlir_kind_of(module, parts.properties) != MLIR_DICTIONARY);
+    plait_ref *dictionary = is_discardable ? &parts.discardable : &parts.properties;
+    *dictionary = mlir_with_entry(module, *dictionary, name, value);
+    return mlir_op_attributes(module, parts);
+}
+
 /* The text of a string or of a dialect's attribute; empty for anything else. */
 static text_span attribute_text(const plait_body *body, plait_ref op, const char *name)
 {
@@ -204,11 +214,7 @@ symbol_definition mlir_symbol_definition(const plait_body *body, plait_ref op)
 
 plait_ref mlir_name_symbol(plait_module *module, op_state *state, text_span name)
 {
-    mlir_attribute_parts parts = mlir_parts_of(module, state->attributes);
-    bool is_discardable = mlir_lookup(module, parts.discardable, "sym_name") ||
-                          (parts.properties && mlir_kind_of(module, parts.properties) != MLIR_DICTIONARY);
-    plait_ref *dictionary = is_discardable ? &parts.discardable : &parts.properties;
-    *dictionary = mlir_with_entry(module, *dictionary, "sym_name", mlir_string(module, name));
-    state->attributes = mlir_op_attributes(module, parts);
+    state->attributes =
+        with_named_attribute(module, state->attributes, "sym_name", mlir_string(module, name));
     return mlir_symbol(module, name);
 }

@@ -11,6 +11,10 @@ typedef struct {
 /* A property of an op, or the attribute of that name, in its `attributes` entity. None if it has neither. */
 plait_ref named_attribute(const plait_module *module, plait_ref attributes, const char *name);
 
+/* The same entity with that one set, where it was or else among the properties; removed if `value` is none.
+ */
+plait_ref with_named_attribute(plait_module *module, plait_ref attributes, const char *name, plait_ref value);
+
 static inline plait_ref op_attribute(const plait_body *body, plait_ref op, const char *name)
 {
     return named_attribute(body->module, node_at(body, op)->attributes, name);

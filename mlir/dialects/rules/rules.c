@@ -40,24 +40,31 @@ static bool restores_types(const rule_site *site, plait_ref cast)
     return true;
 }
 
-static bool takes_all_results(const rule_site *site, plait_ref producer)
+/* The cast whose results are, in order, the operands of this one; none if there is none. */
+static plait_ref previous_cast(const rule_site *site, plait_ref cast)
 {
-    uint32_t count = op_operand_count(site->body, site->op);
+    uint32_t count = op_operand_count(site->body, cast);
+    plait_ref previous = count ? operand_of(site, cast, 0) : 0;
+    if (made_by_code(site, previous) != BUILTIN_UNREALIZED_CONVERSION_CAST ||
+        op_result_count(site->body, previous) != count)
+        return 0;
     for (uint32_t i = 0; i < count; i++)
-        if (operand_of(site, site->op, i) != producer + i)
-            return false;
-    return op_result_count(site->body, producer) == count;
+        if (operand_of(site, cast, i) != previous + i)
+            return 0;
+    return previous;
 }
 
 static plait_ref simplify_unrealized_cast(const rule_site *site)
 {
+    enum {
+        LONGEST_CHAIN = 16
+    };
     plait_ref cast = site->op;
-    if (!restores_types(site, cast)) {
-        cast = site->a;
-        if (made_by_code(site, cast) != BUILTIN_UNREALIZED_CONVERSION_CAST ||
-            !takes_all_results(site, cast) || !restores_types(site, cast))
-            return 0;
-    }
+    for (uint32_t length = 1; cast && !restores_types(site, cast); length++)
+        cast = length < LONGEST_CHAIN ? previous_cast(site, cast) : 0;
+    /* In a graph region the chain may be a cycle. */
+    if (!cast || value_definition(site->body, operand_of(site, cast, 0)) == site->op)
+        return 0;
     for (uint32_t i = 0; i < op_result_count(site->body, site->op); i++)
         forward_result(site, i, operand_of(site, cast, i));
     rewriter_erase(site->rewriter, site->op);

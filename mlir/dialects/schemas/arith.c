@@ -161,6 +161,7 @@ const op_schema classify_schema = {
 const op_schema sine_and_cosine_schema = {
     .operands = {{"operand", &float_like, KEY}},
     .results = {{"sin", &float_like, SAME_AS_KEY}, {"cos", &float_like, SAME_AS_KEY}},
+    .names_results = true,
     .properties = {FAST_MATH},
     .format = " %operand{ fastmath#fastmath}& : !operand",
 };

@@ -1,0 +1,9 @@
+"""The passes that work on MLIR, as flags, for the checks that execute what they make."""
+FLAGS = ["--mem2reg", "--canonicalize", "--cse", "--dce", "--symbol-dce", "--adce", "--inline", "--sccp", "--sroa",
+         "--loop-invariant-code-motion", "--forward-memory", "--eliminate-dead-stores", "--simplify-cfg",
+         "--remove-dead-values",
+         "--canonicalize=cse=true speculate=4"]
+
+
+def random_order(rng):
+    return rng.choices(FLAGS, k=rng.randint(4, 12))
