@@ -29,7 +29,7 @@ static const void *find_doublings(plait_analysis_state *state)
     return found;
 }
 
-static const plait_analysis_info doublings = {"doublings", find_doublings};
+static const plait_analysis_info doublings = {.name = "doublings", .compute = find_doublings};
 
 /* Runs on many functions at once, so it keeps nothing outside `state`. */
 static plait_pass_result run(plait_pass_state *state)

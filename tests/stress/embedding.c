@@ -76,7 +76,7 @@ static void do_every_job(const host *self, int round)
     expect_output(plait_specialize(context, self->shader, NULL, 0, flags, 2), "OpStore %out %int_1000\n");
     expect_output(plait_optimize(context, shader_text, strlen(shader_text), flags, 2), "SpecId 4");
     expect_output(plait_optimize(context, mlir_text, strlen(mlir_text), flags, 1), "arith.constant 42");
-    expect_error(plait_optimize(context, mlir_text, 40, flags, 1), "expected");
+    expect_error(plait_optimize(context, mlir_text, 40, flags, 1), "is unknown");
     expect_error(plait_optimize(context, NULL, 0, (const char *[]){"-o", "x"}, 2),
                  "only for the command line");
 }
