@@ -8,6 +8,7 @@
 enum {
     /* Groups multiply: each of their decorations is copied to each of their targets. */
     MOST_EXPANDED_WORDS = 1 << 26,
+    SHORT_CHAIN = 64,
     REPEAT_WINDOW = 256 /* how many decorations back a repeat is looked for */
 };
 
@@ -140,10 +141,25 @@ static int compare_offsets(const void *a, const void *b)
     return (first < second) - (first > second);
 }
 
+static void sort_chain(u32_vector *chain)
+{
+    if (chain->count > SHORT_CHAIN) {
+        qsort(chain->items, chain->count, sizeof *chain->items, compare_offsets);
+        return;
+    }
+    for (uint32_t i = 1; i < chain->count; i++) {
+        uint32_t offset = chain->items[i], place = i;
+        for (; place && chain->items[place - 1] < offset; place--)
+            chain->items[place] = chain->items[place - 1];
+        chain->items[place] = offset;
+    }
+}
+
 /* The last in the input comes first. */
 static u32_vector chain_of(const reader *self, uint32_t id, arena *scratch)
 {
     u32_vector chain = {0};
+    VECTOR_RESERVE(scratch, &chain, SHORT_CHAIN);
     bool is_sorted = true;
     uint32_t offset = atomic_load_explicit(&self->ids[id].annotations, memory_order_relaxed);
     while (offset) {
@@ -154,7 +170,7 @@ static u32_vector chain_of(const reader *self, uint32_t id, arena *scratch)
         offset = next;
     }
     if (!is_sorted)
-        qsort(chain.items, chain.count, sizeof *chain.items, compare_offsets);
+        sort_chain(&chain);
     return chain;
 }
 
@@ -234,6 +250,8 @@ annotation_list gather_annotations(reader *self, uint32_t id, arena *scratch)
     annotation_list list = {0};
     uint32_t first = atomic_load_explicit(&self->ids[id].annotations, memory_order_relaxed);
     u32_vector chain = first & HAS_LINK ? chain_of(self, id, scratch) : (u32_vector){&first, 1, 1};
+    if (chain.count > 2)
+        VECTOR_RESERVE(scratch, &list.words, 5 * chain.count);
     uint32_t names_end = 0;
     bool is_one_run = true;
     for (uint32_t i = chain.count; i--;) {

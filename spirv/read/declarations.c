@@ -122,13 +122,21 @@ static bool read_segment(segment_reader *self)
     return true;
 }
 
+/* The segments before the types wait for the rest, or the task with the entry points would decode nearly all.
+ */
+static bool is_due(const reader *self, const segment *part)
+{
+    return (part->has_declarations || part->last_line) &&
+           (part->end <= self->first_type) == self->has_globals;
+}
+
 static void read_segments(worker *thread, void *context, size_t begin, size_t end)
 {
     reader *shared = context;
     resolver entities = {.shared = shared, .scratch = worker_scratch(thread)};
     for (size_t i = begin; i < end && reader_is_well(shared); i++) {
         const segment *part = &shared->segments.items[i];
-        if (!part->has_declarations && !part->last_line)
+        if (!is_due(shared, part))
             continue;
         segment_reader self = {.entities = entities,
                                .part = part,
@@ -145,7 +153,7 @@ static void read_segments(worker *thread, void *context, size_t begin, size_t en
 static uint64_t declarations_weight(void *context, size_t index)
 {
     const segment *part = &((const reader *)context)->segments.items[index];
-    return part->has_declarations ? 1 + part->end - part->begin : 1;
+    return is_due(context, part) ? 1 + part->end - part->begin : 1;
 }
 
 static uint64_t symbol_weight(void *context, size_t index)
@@ -177,10 +185,13 @@ static bool has_memory_model(reader *self)
 
 bool read_declarations(worker *thread, reader *self)
 {
-    if (!reader_run(thread, self,
-                    (parallel_range){self->segments.count, declarations_weight, .run = read_segments}) ||
+    parallel_range segments = {self->segments.count, declarations_weight, .run = read_segments};
+    if (!reader_run(thread, self, segments) ||
         !reader_run(thread, self,
                     (parallel_range){self->functions.count, symbol_weight, .run = read_function_symbols}))
+        return false;
+    self->has_globals = true;
+    if (!reader_run(thread, self, segments))
         return false;
     if (atomic_load_explicit(&self->has_blank_declarations, memory_order_relaxed))
         spirv_remove_blank_declarations(self->module);

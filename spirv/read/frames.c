@@ -5,7 +5,7 @@
 #include "spirv/read/reader.h"
 
 enum {
-    CHUNK_WORDS = 1 << 15,
+    CHUNK_WORDS = 1 << 14,
     GUESS_RUN = 24,   /* this many plausible instructions in a row make a guess */
     GUESS_TRIES = 256 /* places tried before leaving the chunk to the serial walk */
 };

@@ -83,6 +83,7 @@ typedef struct {
     u32_vector expanded; /* decorations from groups, each after its link; offsets go on from the input's */
 
     uint32_t first_type;
+    bool has_globals; /* the segments from there on are decoded */
     uint32_t variable_count;
     uint32_t function_operands; /* where the operands of the functions' ops start */
 

@@ -31,7 +31,7 @@ typedef struct {
     VECTOR(uint8_t) states; /* by entity index */
     const uint8_t *orders;  /* by declaration: a declaration_order */
     u32_vector listings;
-    bool has_dropped; /* anything but an erased symbol itself */
+    bool has_dropped; /* so that what the survey found no longer holds */
     VECTOR(placement_frame) stack;
     u32_vector postponed;
     uint32_t next_id;
@@ -77,6 +77,7 @@ static void open_frame(placement *self, spirv_declaration declaration, const ent
         *state = PLACED;
     } else if (known->kind == ENTITY_SYMBOL && !contents_definition(self->contents, declaration.entity)) {
         *state = DROPPED;
+        self->has_dropped = true;
     } else {
         *state = OPEN;
         VECTOR_PUSH(self->memory, &self->stack, (placement_frame){declaration, known, 0, false});

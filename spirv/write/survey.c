@@ -10,6 +10,7 @@ typedef struct {
     spirv_contents *contents;
     const u32_vector *listings;
     uint8_t *orders;
+    uint32_t first_in_trailer;
 } survey;
 
 u32_vector list_declarations(spirv_contents *contents)
@@ -28,16 +29,12 @@ static bool comes_before(const survey *self, plait_ref part, uint32_t index)
 {
     if (!ref_is_entity(part))
         return true;
-    const plait_module *module = self->contents->module;
-    const entity *known = entity_at(module, part);
     uint32_t listing = listing_of(self->listings, part);
-    if (known->kind == ENTITY_SYMBOL && !contents_definition(self->contents, part))
-        return false;
-    if (listing)
-        return listing <= index &&
-               !section_is_placed_late(spirv_module_of(module)->declared.items[listing - 1].section);
+    if (LIKELY(listing))
+        return listing <= MIN(index, self->first_in_trailer);
+    const entity *known = entity_at(self->contents->module, part);
     if (takes_place(known))
-        return known->code == SpvOpFunction;
+        return known->code == SpvOpFunction && contents_definition(self->contents, part);
     for (uint32_t i = 0; i < known->child_count; i++)
         if (!comes_before(self, known->children[i], index))
             return false;
@@ -96,9 +93,13 @@ static void survey_items(worker *thread, void *context, size_t begin, size_t end
 const uint8_t *survey_declarations(worker *self, spirv_contents *contents, const u32_vector *listings)
 {
     uint32_t count = spirv_module_of(contents->module)->declared.count;
-    survey work = {contents, listings, ARENA_ZEROED(&contents->memory, uint8_t, count)};
-    if (self && worker_thread_count(self) > 1 && count > DECLARATIONS_IN_STEP)
-        parallel_for(self, &(parallel_range){step_count(&work) + contents->functions.count, item_weight,
-                                             survey_items, &work});
+    survey work = {contents, listings, ARENA_ZEROED(&contents->memory, uint8_t, count), 0};
+    if (!self || worker_thread_count(self) == 1 || count <= DECLARATIONS_IN_STEP)
+        return work.orders;
+    const spirv_declaration *declared = spirv_module_of(contents->module)->declared.items;
+    while (work.first_in_trailer < count && declared[work.first_in_trailer].section != SECTION_TRAILER)
+        work.first_in_trailer++;
+    parallel_for(self, &(parallel_range){step_count(&work) + contents->functions.count, item_weight,
+                                         survey_items, &work});
     return work.orders;
 }
