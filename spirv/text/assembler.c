@@ -191,12 +191,23 @@ static void assembler_free(assembler *state)
     stretch_encoder_free(&state->declarations);
 }
 
+static const char *problem_of_whole_text(text_span text)
+{
+    if (text.length > LONGEST_TEXT)
+        return "assembly text must be smaller than 2 GiB";
+    if (has_colour_codes(text))
+        return "the text holds colour codes; write it with spirv-dis --no-color";
+    if (text.length && !memchr(text.bytes, '\n', text.length) && memchr(text.bytes, '\r', text.length))
+        return "lines end in a carriage return alone; they must end in LF or CRLF";
+    return NULL;
+}
+
 bool spirv_assemble(worker *self, const spirv_assembly *source, u32_vector *words, plait_diagnostics *out)
 {
     *words = (u32_vector){0};
-    if (source->text.length > LONGEST_TEXT) {
-        diagnose(out, PLAIT_ERROR, &(source_place){.file = text_of(source->file_name)},
-                 "assembly text must be smaller than 2 GiB");
+    const char *problem = problem_of_whole_text(source->text);
+    if (problem) {
+        diagnose(out, PLAIT_ERROR, &(source_place){.file = text_of(source->file_name)}, "%s", problem);
         return false;
     }
     assembler state = {.declarations = first_encoder(source)};

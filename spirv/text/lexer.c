@@ -11,9 +11,11 @@ enum {
     PUNCTUATION
 };
 
+/* The two bytes of a no-break space count as spaces, for text that was copied from a web page. */
 static const uint8_t classes[256] = {
-    [' '] = SPACE, ['\t'] = SPACE,      ['\r'] = SPACE,      ['\n'] = SPACE,      [';'] = COMMENT,
-    ['"'] = QUOTE, ['='] = PUNCTUATION, ['('] = PUNCTUATION, [')'] = PUNCTUATION, [','] = PUNCTUATION,
+    [0xC2] = SPACE,      [0xA0] = SPACE,      [' '] = SPACE,       ['\t'] = SPACE,
+    ['\r'] = SPACE,      ['\n'] = SPACE,      [';'] = COMMENT,     ['"'] = QUOTE,
+    ['='] = PUNCTUATION, ['('] = PUNCTUATION, [')'] = PUNCTUATION, [','] = PUNCTUATION,
 };
 
 static uint8_t class_at(const char *place)
@@ -125,6 +127,9 @@ bool spirv_is_assembly(text_span text)
     text = without_byte_order_mark(text);
     if (text.length == 0)
         return false;
+    if (has_colour_codes(text))
+        return memmem(text.bytes, MIN(text.length, 256), "SPIR-V", strlen("SPIR-V")) ||
+               memmem(text.bytes, MIN(text.length, 256), "OpCapability", strlen("OpCapability"));
     assembly_lexer lexer = assembly_lexer_for(text);
     if (memchr(text.bytes, ';', (size_t)(lexer.token.bytes - text.bytes)))
         return true;

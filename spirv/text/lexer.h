@@ -24,6 +24,11 @@ const char *assembly_skip_function(const char *start, const char *from, const ch
 
 text_span without_byte_order_mark(text_span text);
 
+static inline bool has_colour_codes(text_span text)
+{
+    return text_starts_with(text, "\x1B[");
+}
+
 /* The next newline, or `end`. */
 static inline const char *line_end(const char *from, const char *end)
 {
