@@ -18,11 +18,11 @@
 const recipe recipes[] = {
     {.flag = "O",
      .help = "Optimize",
-     .spirv = INLINE("auto") "," UNROLL("true") "," FINISH ",symbol-dce,spirv-prune",
+     .spirv = INLINE("auto") "," UNROLL("true") "," FINISH ",spirv-prune",
      .mlir = INLINE("cost") "," FINISH ",symbol-dce"},
     {.flag = "Os",
      .help = "Optimize for size",
-     .spirv = INLINE("size") "," UNROLL("false") "," FINISH ",symbol-dce,spirv-prune",
+     .spirv = INLINE("size") "," UNROLL("false") "," FINISH ",spirv-prune",
      .mlir = INLINE("size") "," FINISH ",symbol-dce"},
 };
 

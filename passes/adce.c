@@ -58,24 +58,33 @@ static void find_structured_dependences(dependences *self)
     }
 }
 
+/* Every block between a branch and its post-dominator depends on it. */
+static void depend_on_branch(dependences *self, const dominance *post, plait_block block)
+{
+    plait_block join = self->skip_to[block] = post->nodes[block].parent;
+    uint32_t cursor = 0;
+    for (plait_ref edge; (edge = block_next_edge(self->body, block, &cursor));)
+        for (plait_block at = edge_target(self->body, edge); at != join; at = post->nodes[at].parent)
+            marker_imply(&self->marker, fact_block(&self->marker, at), branch_of(self, block));
+}
+
 static void find_free_dependences(dependences *self)
 {
     const plait_body *body = self->body;
     dominance post = post_dominance_compute(body, self->scratch, self->scratch);
     for (uint32_t place = 0; place < self->tree->count; place++) {
-        plait_block block = self->tree->preorder[place], join = post.nodes[block].parent;
-        bool must_stay = !join || block_is_header(body, block) || block_parent_op(body, block);
+        plait_block block = self->tree->preorder[place];
+        bool must_stay =
+            !post.nodes[block].parent || block_is_header(body, block) || block_parent_op(body, block);
         uint32_t cursor = 0;
         for (plait_ref edge; (edge = block_next_edge(body, block, &cursor));) {
             plait_block target = edge_target(body, edge);
             must_stay |= self->tree->nodes[target].enter <= place || !block_is_reachable(&post, target);
-            for (; target && target != join; target = post.nodes[target].parent)
-                marker_imply(&self->marker, fact_block(&self->marker, target), branch_of(self, block));
         }
         if (must_stay && block_terminator(body, block))
             marker_assert(&self->marker, branch_of(self, block));
         else if (has_choice(body, block))
-            self->skip_to[block] = join;
+            depend_on_branch(self, &post, block);
     }
 }
 

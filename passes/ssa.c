@@ -51,14 +51,21 @@ ssa_builder *ssa_create(plait_rewriter *rewriter, const dominance *tree, arena *
     return self;
 }
 
-static void add_to_frontiers(ssa_builder *self, plait_block join, plait_block from)
+/* Only the closure matters. So where a block's frontier already holds the header of a loop on the way, that
+ * header alone gets the join, which keeps nests of loops linear. `headers` has that loop for each block. */
+static void add_to_frontiers(ssa_builder *self, plait_block *headers, plait_block join, plait_block from)
 {
     const dominance_node *nodes = self->tree->nodes;
+    bool is_back_edge = block_dominates(self->tree, join, from);
     for (; from != nodes[join].parent; from = nodes[from].parent) {
+        if (headers[from] && nodes[headers[from]].enter > nodes[nodes[join].parent].enter)
+            from = headers[from];
         if (self->links.items[self->frontiers[from]].block == join)
             return;
         VECTOR_PUSH(self->memory, &self->links, (frontier_link){join, self->frontiers[from]});
         self->frontiers[from] = self->links.count - 1;
+        if (is_back_edge && !headers[from])
+            headers[from] = join;
     }
 }
 
@@ -67,11 +74,12 @@ static void find_frontiers(ssa_builder *self)
     const plait_body *body = self->rewriter->body;
     self->frontiers = ARENA_ZEROED(self->memory, uint32_t, body_block_limit(body));
     VECTOR_PUSH(self->memory, &self->links, (frontier_link){0});
-    for (uint32_t place = 0; place < self->tree->count; place++) {
+    plait_block *headers = ARENA_ZEROED(self->memory, plait_block, body_block_limit(body));
+    for (uint32_t place = self->tree->count; place-- > 0;) {
         plait_block block = self->tree->preorder[place];
         for (uint32_t i = 0; i < block_incoming_count(body, block); i++)
             if (block_is_reachable(self->tree, block_predecessor(body, block, i)))
-                add_to_frontiers(self, block, block_predecessor(body, block, i));
+                add_to_frontiers(self, headers, block, block_predecessor(body, block, i));
     }
 }
 
