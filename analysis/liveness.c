@@ -107,6 +107,14 @@ live_range find_range(range_finder *self, live_start start, const uint32_t *uses
                       arena *memory)
 {
     const liveness *live = self->live;
+    uint32_t end = start.point;
+    uint32_t local = 0;
+    for (; local < count && live->segment_at[uses[local]] == start.segment; local++)
+        end = MAX(end, uses[local] + 1);
+    if (local == count) {
+        live_interval only = {start.point, end};
+        return (live_range){arena_copy(memory, &only, sizeof only), end > start.point};
+    }
     self->stamp++;
     self->reached.count = 0;
     for (uint32_t i = 0; i < count; i++)

@@ -52,7 +52,13 @@ uint32_t value_registers(register_sizes *sizes, const plait_body *body, plait_re
 {
     if (meaning_of(body, value) == PLAIT_MEANING_LOCAL)
         return 0;
-    return type_registers(sizes, body->module, value_type(body, value), 0);
+    plait_ref type = value_type(body, value);
+    uint32_t slot = type % COUNT_OF(sizes->recent);
+    if (sizes->recent[slot].type != type) {
+        sizes->recent[slot].registers = type_registers(sizes, body->module, type, 0);
+        sizes->recent[slot].type = type;
+    }
+    return sizes->recent[slot].registers;
 }
 
 register_pressure pressure_compute(const plait_body *body, const liveness *live, register_sizes *sizes,

@@ -7,7 +7,11 @@
 /* Remembers what types take. Zero-initialize all but the arena. */
 typedef struct {
     arena *memory;
-    hash_map by_type;
+    hash_map by_type; /* of aggregates */
+    struct {
+        plait_ref type;
+        uint32_t registers;
+    } recent[32];
 } register_sizes;
 
 /* A number takes its bits and a vector those of its lanes, rounded up, but each boolean takes a register. A

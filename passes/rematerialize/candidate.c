@@ -3,10 +3,9 @@
 #include "ir/meaning.h"
 #include "ir/query.h"
 
-#include <math.h>
-
 enum {
-    DEEPEST_DEPENDENCY = 5,
+    DEEPEST_MOVED_DEPENDENCY = 5,
+    DEEPEST_COPIED_DEPENDENCY = 4,
     MOST_SHARERS = 8,
     DEEPEST_COUNTED_LOOP = 6, /* each level is taken to run 8 times as often */
     SLOW_OP_COST = 4
@@ -14,6 +13,7 @@ enum {
 
 /* In registers: what makes copying a dependency dearer than finding it live. */
 static const double copy_penalty = 0.05;
+static const double rounding_margin = 1e-6;
 
 void planner_find_loop_extents(candidate_planner *self)
 {
@@ -101,8 +101,7 @@ static bool can_serve(const candidate_planner *self, plait_ref position, const p
            mechanism->scopes[block] == mechanism->scopes[target];
 }
 
-static uint32_t choose_server(candidate_planner *self, const planned_use *use, const uint32_t *last_points,
-                              bool only_moves)
+static uint32_t choose_server(candidate_planner *self, const planned_use *use, const uint32_t *last_points)
 {
     const plait_body *body = self->mechanism->body;
     plait_ref value = plait_register_op(self->mechanism, self->reg);
@@ -113,7 +112,7 @@ static uint32_t choose_server(candidate_planner *self, const planned_use *use, c
                       !accepts_stand_in(body, use->op, value, self->positions[server - 1])))
         server--;
     plait_block block = node_block(body, server ? self->positions[server - 1] : value);
-    if (only_moves ? server != 0 : is_cold_until(self, block, last_points[server], use))
+    if ((self->only_moves && server) || is_cold_until(self, block, last_points[server], use))
         return server;
     if (self->copy_count == MOST_COPIES || !can_copy_to(self->mechanism, self->reg, use->op))
         return server;
@@ -122,14 +121,14 @@ static uint32_t choose_server(candidate_planner *self, const planned_use *use, c
     return ++self->copy_count;
 }
 
-static void assign_uses(candidate_planner *self, plait_ref value, bool only_moves)
+static void assign_uses(candidate_planner *self, plait_ref value)
 {
     uint32_t last_points[MOST_COPIES + 1] = {self->model.points.items[value]};
     self->copy_count = 0;
     for (uint32_t i = 0; i < self->uses.count; i++) {
         planned_use *use = &self->uses.items[i];
         bool shares_point = i && use[-1].point == use->point;
-        use->server = shares_point ? use[-1].server : choose_server(self, use, last_points, only_moves);
+        use->server = shares_point ? use[-1].server : choose_server(self, use, last_points);
         last_points[use->server] = use->point;
         /* Earlier copies share a point, in any order. */
         plait_ref *position = use->server ? &self->positions[use->server - 1] : NULL;
@@ -141,11 +140,10 @@ static void assign_uses(candidate_planner *self, plait_ref value, bool only_move
 
 /* Parts. */
 
-static bool is_live_at_copies(candidate_planner *self, plait_ref value)
+static bool is_live_at_copies(const candidate_planner *self, plait_ref value)
 {
-    live_range range = model_range(&self->model, value);
     for (uint32_t i = 0; i < self->copy_count; i++)
-        if (!range_has(range, slot_before_copies(self->copy_points[i])))
+        if (!is_live_before_copies(&self->model, value, self->copy_points[i]))
             return false;
     return true;
 }
@@ -158,40 +156,44 @@ static bool can_copy_everywhere(const candidate_planner *self, plait_register re
     return true;
 }
 
-/* Its other users may follow, and then share the price of keeping it. */
-static double extension_price(candidate_planner *self, plait_ref value)
+/* From 1 to MOST_SHARERS. */
+static uint32_t count_users(plait_body *body, plait_ref value)
 {
-    plait_body *body = self->mechanism->body;
-    uint32_t sharers = 0;
-    for (ir_use use = use_skip_debug(body, value_first_use(body, value)); use && sharers < MOST_SHARERS;
+    uint32_t count = 0;
+    for (ir_use use = use_skip_debug(body, value_first_use(body, value)); use && count < MOST_SHARERS;
          use = use_skip_debug(body, use_next(body, use)))
-        sharers++;
-    return (double)value_registers(self->sizes, body, value) / MAX(sharers, 1);
+        count++;
+    return MAX(count, 1);
 }
 
-static double plan_operands(candidate_planner *self, planned_part parent, uint32_t depth, bool only_moves);
+static double plan_operands(candidate_planner *self, planned_part parent, uint32_t depth, double limit);
 
-/* Returns the registers that it costs to have the value at every copy. */
+/* Returns the registers that it costs to have the value at every copy. Prices from `limit` up are not exact.
+ */
 static double plan_part(candidate_planner *self, plait_ref value, bool parent_dies, uint32_t depth,
-                        bool only_moves)
+                        double limit)
 {
     for (uint32_t i = 0; i < self->part_count; i++)
         if (self->parts[i].value == value)
             return 0;
     if (self->part_count == MOST_PARTS)
-        return HUGE_VAL;
+        return limit;
     uint32_t place = self->part_count++;
     self->parts[place] = (planned_part){value, PART_LIVE, false};
     if (is_live_at_copies(self, value))
         return 0;
-    double extended = extension_price(self, value);
+    uint32_t sharers = count_users(self->mechanism->body, value);
+    /* Its other users may follow, and then share the price of keeping it. */
+    double extended = (double)value_registers(self->sizes, self->mechanism->body, value) / sharers;
     plait_register reg = plait_register_of(self->mechanism, value);
-    planned_part copied = {value, PART_COPIED,
-                           parent_dies && value_has_one_use(self->mechanism->body, value)};
-    if (reg && depth < DEEPEST_DEPENDENCY && (copied.dies || !only_moves) && can_copy_everywhere(self, reg)) {
+    planned_part copied = {value, PART_COPIED, parent_dies && sharers == 1};
+    bool may_copy = copied.dies ? depth < DEEPEST_MOVED_DEPENDENCY
+                                : depth < DEEPEST_COPIED_DEPENDENCY && !self->only_moves;
+    if (reg && may_copy && can_copy_everywhere(self, reg)) {
         self->parts[place] = copied;
-        double price = plan_operands(self, copied, depth + 1, only_moves) + (copied.dies ? 0 : copy_penalty);
-        if (price < extended)
+        double penalty = copied.dies ? 0 : copy_penalty;
+        double price = penalty + plan_operands(self, copied, depth + 1, MIN(limit, extended) - penalty);
+        if (price < MIN(limit, extended))
             return price;
     }
     self->part_count = place + 1;
@@ -199,14 +201,17 @@ static double plan_part(candidate_planner *self, plait_ref value, bool parent_di
     return extended;
 }
 
-static double plan_operands(candidate_planner *self, planned_part parent, uint32_t depth, bool only_moves)
+static double plan_operands(candidate_planner *self, planned_part parent, uint32_t depth, double limit)
 {
     const plait_body *body = self->mechanism->body;
     double price = 0;
-    for (uint32_t i = 0; i < op_operand_count(body, parent.value) && price < HUGE_VAL; i++) {
+    for (uint32_t i = 0; i < op_operand_count(body, parent.value); i++) {
         self->model.finder.steps++;
         if (ref_is_local(op_operand(body, parent.value, i)))
-            price += plan_part(self, op_operand(body, parent.value, i), parent.dies, depth, only_moves);
+            price += plan_part(self, op_operand(body, parent.value, i), parent.dies, depth, limit - price);
+        /* Well clear of the limit, so that no rounding can make a plan that was cut short look whole. */
+        if (price >= limit - rounding_margin)
+            return limit + 1;
     }
     return price;
 }
@@ -248,9 +253,13 @@ bool plan_candidate(candidate_planner *self, plait_register reg, bool only_moves
 {
     plait_ref value = plait_register_op(self->mechanism, reg);
     self->reg = reg;
-    if (!value || !range_heat(&self->model, model_range(&self->model, value)) || !list_uses(self, value))
+    self->only_moves = only_moves;
+
+    if (!value || !is_kept_while_hot(&self->model, value) ||
+        model_peak(&self->model, model_range(&self->model, value)) <= self->model.goal ||
+        !list_uses(self, value))
         return false;
-    assign_uses(self, value, only_moves);
+    assign_uses(self, value);
     bool dies = true;
     for (uint32_t i = 0; i < self->uses.count; i++)
         dies &= self->uses.items[i].server != 0;
@@ -258,16 +267,13 @@ bool plan_candidate(candidate_planner *self, plait_register reg, bool only_moves
         return false;
     self->parts[0] = (planned_part){value, PART_COPIED, dies};
     self->part_count = 1;
-    double saved = value_registers(self->sizes, self->mechanism->body, value) -
-                   plan_operands(self, self->parts[0], 0, only_moves);
+    double registers = value_registers(self->sizes, self->mechanism->body, value);
+    double saved = registers - plan_operands(self, self->parts[0], 0, registers);
     if (saved <= 0)
         return false;
     self->growth = planned_growth(self);
-    if (only_moves && self->growth.executions > 0)
-        return false;
-    find_new_ranges(self, value);
-    self->benefit = saved * (double)range_heat(&self->model, self->freed);
-    return self->benefit > 0;
+    self->benefit = saved * (double)range_heat(&self->model, model_range(&self->model, value));
+    return !only_moves || self->growth.executions <= 0;
 }
 
 /* Applying. */
@@ -283,6 +289,7 @@ static void shift_pressure(candidate_planner *self, const live_range *extensions
 static bool update_model(candidate_planner *self)
 {
     pressure_model *model = &self->model;
+    find_new_ranges(self, self->parts[0].value);
     int64_t before = model_peak(model, self->freed);
     if (before <= model->goal)
         return false;

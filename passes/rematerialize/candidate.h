@@ -44,6 +44,7 @@ typedef struct {
 
     /* The candidate last planned. */
     plait_register reg;
+    bool only_moves;
     VECTOR(planned_use) uses;
     u32_vector served; /* room for the points of some of them */
     uint32_t copy_count;
@@ -54,7 +55,8 @@ typedef struct {
     planned_part parts[MOST_PARTS]; /* the root first */
     uint32_t part_count;
     code_growth growth;
-    double benefit; /* registers saved, times the heat of where they are saved */
+
+    double benefit; /* registers saved, times the heat of its range */
 } candidate_planner;
 
 /* For the model as it is now. */

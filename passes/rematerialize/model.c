@@ -16,14 +16,15 @@ pressure_model model_create(const plait_body *body, const liveness *live, const 
     self.ranges.count = self.ranges.capacity = live->node_limit;
     while (self.leaf_count < 2 * live->point_count)
         self.leaf_count *= 2;
-    self.added = ARENA_ZEROED(memory, int64_t, 2 * (size_t)self.leaf_count);
-    self.maxima = ARENA_ZEROED(memory, int64_t, 2 * (size_t)self.leaf_count);
+    self.added = ARENA_ZEROED(memory, int32_t, 2 * (size_t)self.leaf_count);
+    self.maxima = ARENA_ZEROED(memory, int32_t, 2 * (size_t)self.leaf_count);
     self.heat = ARENA_ARRAY(memory, uint64_t, live->point_count + 1);
     self.heat[0] = 0;
     for (uint32_t point = 0; point < live->point_count; point++) {
         int64_t here = pressure->at_point[point];
         self.heat[point + 1] = self.heat[point] + (uint64_t)MAX(here - goal, 0);
-        self.maxima[self.leaf_count + 2 * point] = self.maxima[self.leaf_count + 2 * point + 1] = here;
+        self.maxima[self.leaf_count + 2 * point] = self.maxima[self.leaf_count + 2 * point + 1] =
+            (int32_t)here;
     }
     for (uint32_t node = self.leaf_count; --node;)
         refresh(&self, node);
@@ -52,6 +53,13 @@ live_range model_range(pressure_model *self, plait_ref value)
 void model_set_range(pressure_model *self, plait_ref value, live_range range)
 {
     self->ranges.items[value] = range;
+}
+
+bool is_live_before_copies(const pressure_model *self, plait_ref value, uint32_t point)
+{
+    if (self->ranges.items[value].intervals || value >= self->live->node_limit)
+        return range_has(self->ranges.items[value], slot_before_copies(point));
+    return range_has(self->live->ranges[value], point);
 }
 
 void model_place_copy(pressure_model *self, plait_ref op, uint32_t point)
@@ -141,12 +149,23 @@ uint64_t range_heat(const pressure_model *self, live_range range)
     return heat;
 }
 
+bool is_kept_while_hot(const pressure_model *self, plait_ref value)
+{
+    if (self->ranges.items[value].intervals || value >= self->live->node_limit)
+        return range_heat(self, self->ranges.items[value]) != 0;
+    live_range range = self->live->ranges[value];
+    for (uint32_t i = 0; i < range.count; i++)
+        if (heat_between(self, range.intervals[i].begin, range.intervals[i].end - (range.count == 1)))
+            return true;
+    return false;
+}
+
 /* The tree. */
 
 static void add_to_node(pressure_model *self, uint32_t node, int64_t registers)
 {
-    self->added[node] += registers;
-    self->maxima[node] += registers;
+    self->added[node] += (int32_t)registers;
+    self->maxima[node] += (int32_t)registers;
 }
 
 void model_add(pressure_model *self, live_range range, int64_t registers)

@@ -5,6 +5,10 @@
 
 #include "analysis/pressure.h"
 
+enum {
+    HIGHEST_MODELLED_PEAK = 1 << 28
+};
+
 typedef struct {
     const plait_body *body;
     arena *memory;
@@ -17,7 +21,7 @@ typedef struct {
     uint64_t *heat; /* by point: the pressure above the goal at first, summed over the points before it */
 
     /* A segment tree over slots: a node holds what was added to all its slots, and their maximum. */
-    int64_t *added, *maxima;
+    int32_t *added, *maxima;
     uint32_t leaf_count;
 } pressure_model;
 
@@ -31,6 +35,8 @@ static inline uint32_t slot_before_copies(uint32_t point)
 
 live_range model_range(pressure_model *self, plait_ref value);
 void model_set_range(pressure_model *self, plait_ref value, live_range range);
+
+bool is_live_before_copies(const pressure_model *self, plait_ref value, uint32_t point);
 
 /* Takes note of a new op before the one at `point`. */
 void model_place_copy(pressure_model *self, plait_ref op, uint32_t point);
@@ -56,6 +62,9 @@ static inline uint64_t heat_between(const pressure_model *self, uint32_t begin, 
 }
 
 uint64_t range_heat(const pressure_model *self, live_range range);
+
+/* A quick first test: false if the value is live at no hot point but that of its last use. */
+bool is_kept_while_hot(const pressure_model *self, plait_ref value);
 
 void model_add(pressure_model *self, live_range range, int64_t registers);
 

@@ -40,8 +40,8 @@ static bool are_interchangeable(const plait_rematerializer *self, plait_register
 static void push_frame(plait_rematerializer *self, plait_register reg)
 {
     self->registers.items[reg].stamp = self->stamp;
-    VECTOR_PUSH(self->memory, &self->pending, reg);
-    VECTOR_PUSH(self->memory, &self->pending, 0);
+    VECTOR_PUSH(&self->memory, &self->pending, reg);
+    VECTOR_PUSH(&self->memory, &self->pending, 0);
 }
 
 /* Lists what is to be copied, each after its dependencies. False if any of it may not be. */
@@ -57,7 +57,7 @@ static bool list_copies(plait_rematerializer *self, plait_register root, plait_r
         if (index == op_operand_count(self->body, self->registers.items[reg].op)) {
             if (!can_copy_to(self, reg, before))
                 return false;
-            VECTOR_PUSH(self->memory, &self->listed, reg);
+            VECTOR_PUSH(&self->memory, &self->listed, reg);
             self->pending.count -= 2;
             continue;
         }
@@ -136,7 +136,7 @@ static uint32_t transfer(plait_rematerializer *self, plait_register from, plait_
         if ((!user || use_user(body, use) == user) && (!block || node_block(body, op) == block) &&
             !op_has(body, op, PLAIT_TRAIT_DEBUG) && is_available_at(self, stand_in, op) &&
             accepts_stand_in(body, op, value, stand_in))
-            VECTOR_PUSH(self->memory, uses, use);
+            VECTOR_PUSH(&self->memory, uses, use);
     }
     uint32_t count = uses->count;
     if (!count)

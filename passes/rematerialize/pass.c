@@ -13,8 +13,12 @@ enum {
 };
 
 enum {
-    MOST_ROUNDS = 10,
+    MOST_ROUNDS = 2,
+    MOST_ROUNDS_TO_TARGET = 8,
     STEP_DIVISOR = 5,
+    /* Fewer registers than this gain no occupancy, so only a short function is taken lower. */
+    FREE_REGISTERS = 24,
+    POINTS_PER_FREE_REGISTER = 8,
     /* What pays when there is no target, in percent of the function. */
     OPERATION_ALLOWANCE = 5,
     EXECUTION_ALLOWANCE = 10,
@@ -36,12 +40,16 @@ typedef struct {
     plait_rematerializer mechanism;
     plait_rollbacker *rollbacker;
     candidate_planner planner;
+    bool has_target;
     code_growth allowance;
 } lowering;
 
 typedef struct {
+    int64_t goal;
+    int64_t expected_peak; /* by the model */
     code_growth growth;
     uint32_t applied;
+    bool ran_out; /* of its allowance */
 } round_outcome;
 
 typedef struct {
@@ -65,11 +73,13 @@ static bool goes_on(const lowering *self)
            model->finder.steps < STEPS_PER_POINT * (model->live->point_count + UINT64_C(64));
 }
 
-static bool is_affordable(const lowering *self, const round_outcome *outcome)
+static bool is_affordable(const lowering *self, round_outcome *outcome)
 {
     code_growth more = self->planner.growth;
-    return outcome->growth.operations + more.operations <= self->allowance.operations &&
-           outcome->growth.executions + more.executions <= self->allowance.executions;
+    bool fits = outcome->growth.operations + more.operations <= self->allowance.operations &&
+                outcome->growth.executions + more.executions <= self->allowance.executions;
+    outcome->ran_out |= !fits;
+    return fits;
 }
 
 static void try_candidate(lowering *self, plait_register reg, bool only_moves, round_outcome *outcome)
@@ -100,6 +110,20 @@ static void make_best_copies(lowering *self, round_outcome *outcome)
         try_candidate(self, ranking.items[i].reg, false, outcome);
 }
 
+/* The most that rematerializing could free at the peak, but no more than is wanted. */
+static int64_t relief_at_peak(lowering *self, const measurement *now, int64_t wanted)
+{
+    uint32_t point = now->pressure.peak_point;
+    int64_t relief = 0;
+    for (plait_register reg = 1; reg < plait_register_limit(&self->mechanism) && relief < wanted; reg++) {
+        plait_ref value = self->mechanism.registers.items[reg].op;
+        if (value < now->live.node_limit && range_has(now->live.ranges[value], point) &&
+            plan_candidate(&self->planner, reg, false))
+            relief += value_registers(&self->sizes, self->body, value);
+    }
+    return MIN(relief, wanted);
+}
+
 static round_outcome run_round(lowering *self, const measurement *now, int64_t goal)
 {
     arena_mark mark = arena_save(self->scratch);
@@ -108,11 +132,14 @@ static round_outcome run_round(lowering *self, const measurement *now, int64_t g
     memset(&planner->uses, 0, sizeof planner->uses);
     planner->served = (u32_vector){0};
     planner_find_loop_extents(planner);
-    round_outcome outcome = {0};
+    planner->model.goal = now->pressure.peak - relief_at_peak(self, now, now->pressure.peak - goal);
+    round_outcome outcome = {.goal = planner->model.goal};
     /* Last first, so that an op follows its users. */
     for (uint32_t point = now->live.point_count; point-- > 0 && goes_on(self);)
-        try_candidate(self, plait_register_of(&self->mechanism, now->live.ops[point]), true, &outcome);
+        if (is_kept_while_hot(&planner->model, now->live.ops[point]))
+            try_candidate(self, plait_register_of(&self->mechanism, now->live.ops[point]), true, &outcome);
     make_best_copies(self, &outcome);
+    outcome.expected_peak = planner->model.maxima[1];
     arena_restore(self->scratch, mark);
     return outcome;
 }
@@ -124,37 +151,39 @@ static measurement measure(lowering *self)
     return result;
 }
 
-static code_growth allowance_for(const lowering *self, const liveness *live, bool has_target)
+static code_growth allowance_for(const lowering *self, const liveness *live)
 {
     code_growth whole = {live->point_count, 0};
     for (uint32_t point = 0; point < live->point_count; point++)
         whole.executions += op_executions(self->body, self->planner.loops, live->ops[point],
                                           live->segments[live->segment_at[point]].block);
-    if (has_target)
+    if (self->has_target)
         return (code_growth){whole.operations * 1024, whole.executions * 1024};
     return (code_growth){whole.operations * OPERATION_ALLOWANCE / 100,
                          whole.executions * EXECUTION_ALLOWANCE / 100};
 }
 
 /* Returns the peak that is left. */
-static int64_t lower(lowering *self, measurement now, int64_t target)
+static int64_t lower(lowering *self, measurement now, int64_t floor)
 {
-    int64_t step = target ? now.pressure.peak : MAX(now.pressure.peak / STEP_DIVISOR, 1);
-    for (uint32_t round = 0; round < MOST_ROUNDS && step && now.pressure.peak > target; round++) {
-        int64_t goal = MAX(now.pressure.peak - step, target);
-        step = now.pressure.peak - goal;
-        round_outcome outcome = run_round(self, &now, goal);
-        if (!outcome.applied)
-            break;
-        measurement next = measure(self);
-        int64_t gain = now.pressure.peak - next.pressure.peak;
-        /* Copies made for a goal that was missed are mostly wasted, so aim again at what was reached. */
-        bool overspent = gain < step && (outcome.growth.operations > 0 || outcome.growth.executions > 0) &&
-                         round + 1 < MOST_ROUNDS;
-        if (gain <= 0 || overspent) {
+    uint32_t rounds_left = self->has_target ? MOST_ROUNDS_TO_TARGET : MOST_ROUNDS;
+    int64_t goal = self->has_target ? floor : now.pressure.peak - now.pressure.peak / STEP_DIVISOR - 1;
+    while (rounds_left-- && now.pressure.peak > floor) {
+        round_outcome outcome = run_round(self, &now, MAX(goal, floor));
+        bool is_costly = outcome.growth.operations > 0 || outcome.growth.executions > 0;
+        int64_t step = now.pressure.peak - outcome.goal;
+        int64_t gain = now.pressure.peak - outcome.expected_peak;
+        /* Copies made for a goal that is far off are mostly wasted, so aim again at what can be reached. */
+        bool is_wasteful = is_costly && rounds_left && 2 * gain <= step;
+        measurement next = now;
+        if (gain > 0 && !is_wasteful)
+            next = measure(self);
+        if (next.pressure.peak >= now.pressure.peak) {
             plait_rollback(self->rollbacker);
             plait_count(self->state, STATISTIC_ROLLED_BACK, outcome.applied);
-            step = gain > 0 ? gain : MIN(step - 1, 1);
+            if (step <= 1 || (gain <= 0 && !outcome.ran_out))
+                break;
+            goal = now.pressure.peak - (is_wasteful ? MAX(gain, 1) : 1);
             continue;
         }
         plait_rollbacker_commit(self->rollbacker);
@@ -162,6 +191,9 @@ static int64_t lower(lowering *self, measurement now, int64_t target)
         self->allowance.operations -= outcome.growth.operations;
         self->allowance.executions -= outcome.growth.executions;
         now = next;
+        if (gain < step && !self->has_target)
+            break;
+        goal = self->has_target ? floor : now.pressure.peak - step;
     }
     return now.pressure.peak;
 }
@@ -172,21 +204,24 @@ static plait_pass_result run(plait_pass_state *state)
     if (!body_entry(plait_pass_anchor(state)))
         return PLAIT_UNCHANGED;
     const register_pressure *pressure = plait_get_analysis(state, &pressure_analysis);
-    if (pressure->peak <= MAX(target, 1))
-        return PLAIT_UNCHANGED;
     measurement first = {*(const liveness *)plait_get_analysis(state, &liveness_analysis), *pressure};
+    int64_t floor =
+        target ? target : MIN(FREE_REGISTERS, first.live.point_count / POINTS_PER_FREE_REGISTER + 1);
+    if (pressure->peak <= floor || pressure->peak > HIGHEST_MODELLED_PEAK)
+        return PLAIT_UNCHANGED;
     lowering self = {state, plait_pass_anchor(state), pass_scratch(state),
                      .tree = plait_get_analysis(state, &dominance_analysis)};
-    self.sizes.memory = &self.mechanism.own_memory;
+    self.has_target = target != 0;
+    self.sizes.memory = &self.mechanism.memory;
     self.planner = (candidate_planner){&self.mechanism, plait_get_analysis(state, &loops_analysis),
                                        .sizes = &self.sizes};
-    self.allowance = allowance_for(&self, &first.live, target != 0);
-    rematerializer_init(&self.mechanism, plait_pass_rewriter(state), self.tree, &self.mechanism.own_memory);
+    self.allowance = allowance_for(&self, &first.live);
+    rematerializer_init(&self.mechanism, plait_pass_rewriter(state), self.tree);
     self.rollbacker = plait_rollbacker_create(&self.mechanism);
 
-    int64_t saved = pressure->peak - lower(&self, first, target);
+    int64_t saved = pressure->peak - lower(&self, first, floor);
     plait_rollbacker_destroy(self.rollbacker);
-    arena_free(&self.mechanism.own_memory);
+    arena_free(&self.mechanism.memory);
     free(self.planner.reuse.stand_ins.slots);
     plait_count(state, STATISTIC_REGISTERS, (uint64_t)saved);
     plait_preserve(state, &dominance_analysis);

@@ -6,8 +6,8 @@
 
 bool op_can_be_copied(const plait_body *body, plait_ref op)
 {
-    uint32_t stays = PLAIT_TRAIT_CONVERGENT | PLAIT_TRAIT_PINNED | PLAIT_TRAIT_UNIQUE | PLAIT_TRAIT_TERMINATOR |
-                     PLAIT_TRAIT_DEBUG | PLAIT_TRAIT_SYMBOL | PLAIT_TRAIT_OPAQUE;
+    uint32_t stays = PLAIT_TRAIT_CONVERGENT | PLAIT_TRAIT_PINNED | PLAIT_TRAIT_UNIQUE |
+                     PLAIT_TRAIT_TERMINATOR | PLAIT_TRAIT_DEBUG | PLAIT_TRAIT_SYMBOL | PLAIT_TRAIT_OPAQUE;
     if (op_has(body, op, stays) || node_at(body, op)->regions || op_result_count(body, op) != 1)
         return false;
     if (op_own_effects(body, op) != (meaning_of(body, op) == PLAIT_MEANING_LOAD ? PLAIT_EFFECT_READ : 0))
@@ -70,24 +70,20 @@ static void survey_block(survey *self, plait_block block)
         if (is_graph || !op_can_be_copied(body, op) || !value_is_used(body, op))
             continue;
         place->reg = owner->registers.count;
-        VECTOR_PUSH(owner->memory, &owner->registers,
+        VECTOR_PUSH(&owner->memory, &owner->registers,
                     (register_info){op, place->reg, block, reads_changing_memory(body, op), 0});
     }
     self->final_versions[block] = version;
 }
 
-void rematerializer_init(plait_rematerializer *self, plait_rewriter *rewriter, const dominance *tree, arena *memory)
+void rematerializer_init(plait_rematerializer *self, plait_rewriter *rewriter, const dominance *tree)
 {
-    plait_body *body = rewriter->body;
+    plait_body *body = self->body = rewriter->body;
     uint32_t limit = body_node_limit(body);
-    *self = (plait_rematerializer){
-        .rewriter = rewriter,
-        .body = body,
-        .memory = memory,
-        .own_memory = self->own_memory,
-        .tree = *tree,
-        .scopes = ARENA_ZEROED(memory, plait_region, body_block_limit(body)),
-    };
+    arena *memory = &self->memory;
+    self->rewriter = rewriter;
+    self->tree = *tree;
+    self->scopes = ARENA_ZEROED(memory, plait_region, body_block_limit(body));
     VECTOR_RESERVE(memory, &self->places, limit + limit / 4);
     VECTOR_RESERVE(memory, &self->registers, limit);
     memset(self->places.items, 0, limit * sizeof(op_place));
@@ -101,15 +97,15 @@ void rematerializer_init(plait_rematerializer *self, plait_rewriter *rewriter, c
 plait_rematerializer *plait_rematerializer_create(plait_rewriter *rewriter)
 {
     plait_rematerializer *self = memory_zeroed(1, sizeof *self);
-    dominance tree = dominance_compute(rewriter->body, &self->own_memory, &self->own_memory);
-    rematerializer_init(self, rewriter, &tree, &self->own_memory);
+    dominance tree = dominance_compute(rewriter->body, &self->memory, &self->memory);
+    rematerializer_init(self, rewriter, &tree);
     return self;
 }
 
 void plait_rematerializer_destroy(plait_rematerializer *self)
 {
     if (self)
-        arena_free(&self->own_memory);
+        arena_free(&self->memory);
     free(self);
 }
 
@@ -134,10 +130,13 @@ plait_register plait_register_origin(const plait_rematerializer *self, plait_reg
     return reg < self->registers.count ? self->registers.items[reg].origin : 0;
 }
 
-plait_register plait_register_dependency(const plait_rematerializer *self, plait_register reg, uint32_t operand)
+plait_register plait_register_dependency(const plait_rematerializer *self, plait_register reg,
+                                         uint32_t operand)
 {
     plait_ref op = plait_register_op(self, reg);
-    return operand < op_operand_count(self->body, op) ? plait_register_of(self, op_operand(self->body, op, operand)) : 0;
+    return operand < op_operand_count(self->body, op)
+               ? plait_register_of(self, op_operand(self->body, op, operand))
+               : 0;
 }
 
 plait_ref using_op(const plait_body *body, plait_ref user, uint32_t index)
@@ -158,7 +157,8 @@ bool op_precedes(const plait_rematerializer *self, plait_ref first, plait_ref se
     return first == second;
 }
 
-/* The op itself if it is in the block, or the op of the block that holds it; none if the block has neither. */
+/* The op itself if it is in the block, or the op of the block that holds it; none if the block has neither.
+ */
 static plait_ref holder_in(const plait_body *body, plait_block block, plait_ref op)
 {
     plait_region region = block_at(body, block)->region;

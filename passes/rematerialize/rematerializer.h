@@ -29,8 +29,7 @@ struct plait_reuse_map {
 struct plait_rematerializer {
     plait_rewriter *rewriter;
     plait_body *body;
-    arena *memory;
-    arena own_memory;
+    arena memory;
     dominance tree;
     plait_region *scopes;    /* by block: the innermost region of an op that values may not be brought into */
     VECTOR(op_place) places; /* by node */
@@ -41,9 +40,8 @@ struct plait_rematerializer {
     u32_vector pending, listed; /* for searches */
 };
 
-/* As plait_rematerializer_create, in the caller's memory, and needing no destruction. */
-void rematerializer_init(plait_rematerializer *self, plait_rewriter *rewriter, const dominance *tree,
-                         arena *memory);
+/* As plait_rematerializer_create, for one that is zero-initialized. The caller frees `memory` afterwards. */
+void rematerializer_init(plait_rematerializer *self, plait_rewriter *rewriter, const dominance *tree);
 
 /* Whether an op could be a register's, if it is used. */
 bool op_can_be_copied(const plait_body *body, plait_ref op);

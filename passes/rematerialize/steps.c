@@ -8,7 +8,7 @@ void plait_rematerializer_add_listener(plait_rematerializer *self, plait_remater
     for (uint32_t i = 0; i < self->listeners.count; i++)
         if (self->listeners.items[i] == listener)
             return;
-    VECTOR_PUSH(self->memory, &self->listeners, listener);
+    VECTOR_PUSH(&self->memory, &self->listeners, listener);
 }
 
 static void close_gaps(plait_rematerializer *self)
@@ -73,7 +73,8 @@ void move_use(plait_rematerializer *self, plait_ref user, uint32_t index, plait_
     notify(self, (event){USE_MOVED, user, index, old});
 }
 
-plait_register create_copy(plait_rematerializer *self, plait_register reg, plait_ref before, const hash_map *stand_ins)
+plait_register create_copy(plait_rematerializer *self, plait_register reg, plait_ref before,
+                           const hash_map *stand_ins)
 {
     register_info info = self->registers.items[reg];
     rewriter_insert_before(self->rewriter, before);
@@ -88,8 +89,8 @@ plait_register create_copy(plait_rematerializer *self, plait_register reg, plait
     op_place place = self->places.items[before];
     place.reg = self->registers.count;
     assert(info.op == self->places.count);
-    VECTOR_PUSH(self->memory, &self->places, place);
-    VECTOR_PUSH(self->memory, &self->registers, info);
+    VECTOR_PUSH(&self->memory, &self->places, place);
+    VECTOR_PUSH(&self->memory, &self->registers, info);
     notify(self, (event){.kind = CREATED, .node = info.op});
     return place.reg;
 }
@@ -127,14 +128,15 @@ void delete_if_unused(plait_rematerializer *self, plait_ref op)
 {
     plait_body *body = self->body;
     self->pending.count = 0;
-    VECTOR_PUSH(self->memory, &self->pending, op);
+    VECTOR_PUSH(&self->memory, &self->pending, op);
     while (self->pending.count) {
         op = VECTOR_POP(&self->pending);
-        if (!node_is_op(body, op) || node_at(body, op)->regions || !op_is_removable(body, op) || op_is_used(body, op))
+        if (!node_is_op(body, op) || node_at(body, op)->regions || !op_is_removable(body, op) ||
+            op_is_used(body, op))
             continue;
         for (uint32_t i = op_operand_count(body, op); i-- > 0;)
             if (ref_is_local(op_operand(body, op, i)))
-                VECTOR_PUSH(self->memory, &self->pending, value_definition(body, op_operand(body, op, i)));
+                VECTOR_PUSH(&self->memory, &self->pending, value_definition(body, op_operand(body, op, i)));
         for (uint32_t i = 0; i < op_result_count(body, op); i++)
             forget_in_markers(self, op + i);
         delete_op(self, op);

@@ -1,0 +1,62 @@
+"""Rematerialization
+
+What `--rematerialize` adds to the time of `-O`, and what it does to the functions whose peak after `-O` is 32 registers or more.
+"""
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+from frame import Bench, Figure, percent, seconds
+from frame.inputs import output_of
+from frame.spirv_counts import count_spirv
+
+ORDER = 60
+HIGH_PRESSURE = 32
+
+
+def peaks(bench: Bench, file: Path) -> list[int]:
+    command = [str(word) for word in bench.plait(file, "--print-register-pressure=format=json")]
+    report = json.loads(subprocess.run(command, capture_output=True, check=True).stderr.removeprefix(b"note: "))
+    return [function["peak"] for function in sorted(report["functions"], key=lambda function: function["index"])]
+
+
+def function_sizes(file: Path) -> list[int]:
+    sizes: list[int] = []
+    count_spirv(file.read_bytes(), sizes)
+    return sizes
+
+
+def optimized(bench: Bench, files: list[Path], name: str, flag: str) -> list[Path]:
+    folder = bench.stopwatch.scratch / name
+    shutil.rmtree(folder, ignore_errors=True)
+    output_of(bench.program("plait-opt"), flag, "--out-dir", folder, *files)
+    return [folder / file.name for file in files]
+
+
+def summary(rows: list[tuple[int, ...]]) -> list[int | Figure]:
+    old_peak, new_peak, old_size, new_size = map(sum, zip(*rows))
+    means = [Figure(total / len(rows), f"{total / len(rows):.1f}") for total in (old_peak, new_peak)]
+    return [len(rows), *means, percent(1 - new_peak / old_peak), percent(new_size / old_size - 1)]
+
+
+def run(bench: Bench) -> None:
+    table = bench.table("", "module", "-O", "added by the pass", "share")
+    for size in "medium", "large":
+        for kind, file in bench.inputs.large_spirv(size).items():
+            alone, both = bench.measure(bench.plait(file, "-O"), bench.plait(file, "-O", "--rematerialize"), runs=3)
+            table.add(f"{size} {kind}", alone, seconds(both.best - alone.best), percent(both.best / alone.best - 1))
+
+    table = bench.table("", "set", "functions", "mean peak", "afterwards", "fall", "more instructions")
+    everything: list[tuple[int, ...]] = []
+    for name, files in bench.inputs.spirv_sets().items():
+        before = optimized(bench, files, "before", "-O")
+        rows = [row for old, new in zip(before, optimized(bench, before, "after", "--rematerialize"))
+                if max(old_peaks := peaks(bench, old), default=0) >= HIGH_PRESSURE
+                for row in zip(old_peaks, peaks(bench, new), function_sizes(old), function_sizes(new))
+                if row[0] >= HIGH_PRESSURE]
+        if rows:
+            table.add(name, *summary(rows))
+        everything += rows
+    if everything:
+        table.add("all", *summary(everything))
