@@ -35,6 +35,12 @@ bool dialect_is_upstream(text_span dialect)
                    compare_dialect) != NULL;
 }
 
+bool dialect_is_core(text_span dialect)
+{
+    static const char *const names[] = {"arith", "builtin", "cf", "func", "math", "memref", "scf"};
+    return bsearch(&dialect, names, COUNT_OF(names), sizeof *names, compare_dialect) != NULL;
+}
+
 static uint32_t address_space(text_span pointer)
 {
     uint32_t space = 0;

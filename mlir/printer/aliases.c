@@ -71,7 +71,9 @@ static plait_ref part_of(const plait_module *module, const entity *value, uint32
         return value->type;
     bool is_location = value->code == MLIR_CALL_LOCATION ||
                        (index && (value->code == MLIR_NAME_LOCATION || value->code == MLIR_FUSED_LOCATION));
-    return is_location ? location_entity(module, value->children[index]) : value->children[index];
+    plait_ref part = is_location ? location_entity(module, value->children[index]) : value->children[index];
+    return value->code == MLIR_NAME_LOCATION && mlir_kind_of(module, part) == MLIR_UNKNOWN_LOCATION ? 0
+                                                                                                    : part;
 }
 
 /* Returns the node, which is left on the stack if it is new. */

@@ -7,6 +7,8 @@
 enum {
     /* How many undecoded aliases a thread follows, one within another, before it leaves them for later. */
     LONGEST_DESCENT = 200,
+    /* Depth counts as size, so that what is printed in place stays within the nesting limit. */
+    EXPANSION_PER_LEVEL = 2 * LARGEST_ALIAS_EXPANSION / MLIR_NESTING_LIMIT,
     BYTES_PER_WEIGHT = 16
 };
 
@@ -90,7 +92,7 @@ static plait_ref decode_for_use(mlir_parser *parser, mlir_alias *alias)
     return value;
 }
 
-static bool stays_alias(const plait_module *module, const mlir_alias *alias)
+bool stays_alias(const plait_module *module, const mlir_alias *alias)
 {
     const entity *value = entity_at(module, value_of(alias));
     return (value->code == MLIR_DIALECT_ATTRIBUTE && value->flags & MLIR_HAS_ALIASES) ||
@@ -111,7 +113,8 @@ plait_ref use_alias(mlir_parser *parser, text_span name)
     if (!stays_alias(parser->module, alias)) {
         uint32_t size = atomic_load_explicit(&alias->end, memory_order_relaxed) - alias->start +
                         atomic_load_explicit(&alias->expansion, memory_order_relaxed);
-        parser->needs.expansion = MIN(parser->needs.expansion + size, REF_INDEX_LIMIT);
+        parser->needs.expansion =
+            MIN(parser->needs.expansion + size + parser->entity_depth * EXPANSION_PER_LEVEL, REF_INDEX_LIMIT);
     }
     return value;
 }

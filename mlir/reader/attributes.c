@@ -177,6 +177,7 @@ static plait_ref parse_strided(mlir_parser *parser, plait_ref type)
 static plait_ref parse_distinct(mlir_parser *parser, plait_ref type)
 {
     uint64_t id = 0;
+    uint32_t offset = offset_of(parser, parser->at);
     if (!expect_char(parser, '[', "'[' after 'distinct'") ||
         !(accept_decimal(parser, &id) || expected(parser, "distinct ID")) ||
         !expect_char(parser, ']', "']' to close distinct ID") ||
@@ -189,6 +190,8 @@ static plait_ref parse_distinct(mlir_parser *parser, plait_ref type)
     }
     if (!attribute || !expect_char(parser, '>', "'>' to close distinct attribute"))
         return 0;
+    VECTOR_PUSH(NULL, &parser->thread->distinct_uses, (distinct_use){id, attribute, offset});
+    memo_forbid(parser);
     entity_key key = {.code = MLIR_DISTINCT,
                       .flags = attribute == unit ? 0 : MLIR_HAS_ALIASES,
                       .child_count = 1,
@@ -196,6 +199,31 @@ static plait_ref parse_distinct(mlir_parser *parser, plait_ref type)
                       .data = &id,
                       .data_size = sizeof id};
     return entity_intern(parser->module, &key);
+}
+
+static int compare_offsets(const void *a, const void *b)
+{
+    const distinct_use *first = a, *second = b;
+    return (first->offset > second->offset) - (first->offset < second->offset);
+}
+
+bool check_distinct_uses(mlir_parser *parser)
+{
+    distinct_use_vector uses = {0};
+    for (reader_thread *thread = NULL; (thread = per_thread_next(&parser->reader->threads, thread));)
+        for (uint32_t i = 0; i < thread->distinct_uses.count; i++)
+            VECTOR_PUSH(parser->scratch, &uses, thread->distinct_uses.items[i]);
+    if (uses.count)
+        qsort(uses.items, uses.count, sizeof *uses.items, compare_offsets);
+    hash_map attributes = {0};
+    for (uint32_t i = 0; i < uses.count; i++) {
+        plait_ref *first = hash_map_at(parser->scratch, &attributes, MAX(uses.items[i].id + 1, 1));
+        if (*first && *first != uses.items[i].attribute)
+            return syntax_error(parser, parser->text + uses.items[i].offset,
+                                "referenced attribute does not match previous definition");
+        *first = uses.items[i].attribute;
+    }
+    return true;
 }
 
 static plait_ref make_true(mlir_parser *parser, plait_ref type)

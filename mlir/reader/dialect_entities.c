@@ -3,78 +3,108 @@
 #include "mlir/dialect_text.h"
 #include "mlir/reader/parser.h"
 
-bool dialect_is_allowed(const mlir_parser *parser, text_span dialect)
+bool dialect_is_registered(const mlir_parser *parser, text_span dialect)
 {
-    const mlir_read_options *options = parser->reader->options;
-    return options->allow_unregistered_dialects || dialect_is_upstream(dialect) ||
-           mlir_knows_dialect(options->dialects, dialect);
+    return dialect_is_upstream(dialect) || mlir_knows_dialect(parser->reader->options->dialects, dialect);
 }
 
-/* What only looks like an alias or a symbol is some syntax of the dialect's own, and no error. */
-static plait_ref alias_in_text(mlir_parser *parser, bool *failed)
+bool dialect_is_allowed(const mlir_parser *parser, text_span dialect)
 {
+    return parser->reader->options->allow_unregistered_dialects || dialect_is_registered(parser, dialect);
+}
+
+typedef struct {
+    mlir_parser *parser;
+    bool expands_types; /* a dialect that mlir-opt knows sees through aliases, so its types must too */
+    u32_vector references;
+    buffer expanded; /* the text up to `copied` */
+    const char *copied;
+} text_search;
+
+static bool add_reference(text_search *search, plait_ref reference)
+{
+    VECTOR_PUSH(search->parser->scratch, &search->references, reference);
+    return reference != 0;
+}
+
+/* What only looks like an alias is some syntax of the dialect's own, and no error. */
+static bool find_alias_use(text_search *search)
+{
+    mlir_parser *parser = search->parser;
     text_span name = sigil_name_at(parser->at);
     const mlir_alias *alias = find_alias(parser, name);
     parser->at = span_end(name);
     if (!alias || *parser->at == '<')
-        return 0;
+        return true;
     if (alias->start > offset_of(parser, name.bytes) || alias->start == parser->defining) {
-        /* The same text means something else after the definition, so it must not be found again. */
-        parser->needs.latest_alias = UINT32_MAX;
-        return 0;
+        memo_forbid(parser); /* the same text means something else after the definition */
+        return true;
     }
     uint32_t expansion = parser->needs.expansion;
+    parser->entity_depth++;
     plait_ref value = use_alias(parser, name);
+    parser->entity_depth--;
+    if (!value)
+        return false;
+    if (search->expands_types && *name.bytes == '!' && !stays_alias(parser->module, alias) &&
+        !(entity_at(parser->module, value)->flags & (MLIR_HAS_ALIASES | ENTITY_HAS_SYMBOLS))) {
+        buffer_append_text(&search->expanded, span_between(search->copied, name.bytes));
+        mlir_append_entity(parser->module, value, &search->expanded);
+        search->copied = span_end(name);
+        return true;
+    }
     parser->needs.expansion = expansion;
-    *failed = !value;
-    return value ? alias_entity(parser->module, name, value) : 0;
+    return add_reference(search, alias_entity(parser->module, name, value));
 }
 
-static plait_ref reference_in_text(mlir_parser *parser, bool *failed)
+static bool find_reference(text_search *search)
 {
+    mlir_parser *parser = search->parser;
     const char *at = parser->at;
     if (*at == '#' || *at == '!')
-        return alias_in_text(parser, failed);
-    if (*at == '@' && (at[1] == '"' || starts_identifier(at[1]))) {
-        plait_ref symbol = mlir_parse_attribute(parser, 0);
-        *failed = !symbol;
-        return symbol;
-    }
-    if (*at == '"') {
-        parser->at = skip_string(at);
-        return 0;
-    }
+        return find_alias_use(search);
+    if (*at == '@' && (at[1] == '"' || starts_identifier(at[1])))
+        return add_reference(search, mlir_parse_attribute(parser, 0));
+    parser->at = *at == '"' ? skip_string(at) : at + 1;
     static const char opening[] = "dense_resource";
     size_t length = sizeof opening - 1;
-    advance_to(parser, at + 1);
     if (*at != '<' || offset_of(parser, at) < length || memcmp(at - length, opening, length) != 0)
-        return 0;
+        return true;
+    advance_to(parser, at + 1);
     text_span key;
-    *failed = !parse_name(parser, &key, "identifier key for 'resource' entry");
-    return *failed ? 0 : resource_handle(parser->module, key, 0);
+    return parse_name(parser, &key, "identifier key for 'resource' entry") &&
+           add_reference(search, resource_handle(parser->module, key, 0));
 }
 
-static bool find_references(mlir_parser *parser, text_span text, u32_vector *references)
+/* Leaves in `*text` what is to be kept. */
+static bool find_references(text_search *search, text_span *text)
 {
-    bool failed = false;
-    for (parser->at = text.bytes + 1; parser->at && parser->at < span_end(text) && !failed;) {
+    mlir_parser *parser = search->parser;
+    const char *end = span_end(*text);
+    bool found = true;
+    for (parser->at = text->bytes + 1; found && parser->at && parser->at < end;) {
         byte_lanes lanes = load_lanes(parser->at);
         uint32_t step = first_lane(((lanes >= '!') & (lanes <= '#')) | (lanes == '@') | (lanes == '<'));
         parser->at += step;
-        if (step == LANE_COUNT || parser->at >= span_end(text))
-            continue;
-        plait_ref reference = reference_in_text(parser, &failed);
-        if (reference)
-            VECTOR_PUSH(parser->scratch, references, reference);
+        if (step < LANE_COUNT && parser->at < end)
+            found = find_reference(search);
     }
-    advance_to(parser, span_end(text));
-    return !failed;
+    advance_to(parser, end);
+    if (search->expanded.size) {
+        buffer_append_text(&search->expanded, span_between(search->copied, end));
+        size_t length = search->expanded.size;
+        buffer_append_repeated(&search->expanded, 0, MLIR_SOURCE_PADDING);
+        *text =
+            (text_span){arena_copy(parser->scratch, search->expanded.bytes, search->expanded.size), length};
+        buffer_free(&search->expanded);
+    }
+    return found;
 }
 
 /* `!dialect<name<...>>` is another spelling of `!dialect.name<...>`. */
-static text_span pretty_form(arena *scratch, text_span text, text_span dialect)
+static text_span pretty_form(arena *scratch, text_span text, size_t dialect_length)
 {
-    const char *bracket = span_end(dialect), *last = span_end(text) - 1, *problem;
+    const char *bracket = text.bytes + 1 + dialect_length, *last = span_end(text) - 1, *problem;
     if (*bracket != '<' || !is_letter(bracket[1]))
         return text;
     text_span name = identifier_at(bracket + 1);
@@ -107,13 +137,15 @@ static plait_ref parse_dialect_text(mlir_parser *parser, text_span text)
                             "--allow-unregistered-dialect",
                             text.bytes[0] == '!' ? "type" : "attribute", (int)MIN(text.length, 200),
                             text.bytes);
-    u32_vector references = {0};
-    if (!find_references(parser, text, &references))
+    text_search search = {
+        .parser = parser, .expands_types = dialect_is_upstream(dialect), .copied = text.bytes};
+    text_span kept = text;
+    if (!find_references(&search, &kept))
         return 0;
     entity_key key = dialect_text_key(
-        without_carriage_returns(parser->scratch, pretty_form(parser->scratch, text, dialect)));
-    key.children = references.items;
-    key.child_count = references.count;
+        without_carriage_returns(parser->scratch, pretty_form(parser->scratch, kept, dialect.length)));
+    key.children = search.references.items;
+    key.child_count = search.references.count;
     const char *problem = mlir_refine_dialect_entity(parser->module, parser->scratch, &key);
     return problem ? syntax_error(parser, text.bytes, "%s", problem) : entity_intern(parser->module, &key);
 }

@@ -186,7 +186,7 @@ static bool report_unresolved(mlir_parser *parser)
     while (use->value)
         use++;
     text_span name = name_at(parser, use->offset);
-    if (!parser->op || parser->op->custom_name || !find_binding(parser, name, key_of(name), 1))
+    if (!parser->op || !find_binding(parser, name, key_of(name), 1))
         return syntax_error(parser, name.bytes, "use of undeclared SSA value name");
     syntax_error(parser, name.bytes, "using value defined outside the region");
     return syntax_note(parser, parser->op->position, "required by region isolation constraints");

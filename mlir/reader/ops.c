@@ -148,11 +148,8 @@ static bool unknown_custom_op(mlir_parser *parser, text_span written, text_span 
     if (written.length != name.length)
         return syntax_error(parser, written.bytes, "custom op '%.*s' is unknown (tried '%.*s' as well)",
                             TEXT_ARGUMENTS(written), TEXT_ARGUMENTS(name));
-    static const char *const readable[] = {"builtin", "func", "arith", "math", "cf", "scf", "memref"};
-    bool is_readable = dialect.length == name.length;
-    for (size_t i = 0; i < COUNT_OF(readable); i++)
-        is_readable |= text_is(dialect, readable[i]);
-    if (is_readable && mlir_find_op(dialects, name) == MLIR_CODE_OPAQUE)
+    if ((dialect.length == name.length || dialect_is_core(dialect)) &&
+        mlir_find_op(dialects, name) == MLIR_CODE_OPAQUE)
         return syntax_error(parser, written.bytes, "custom op '%.*s' is unknown", TEXT_ARGUMENTS(name));
     return syntax_error(
         parser, written.bytes,

@@ -41,8 +41,17 @@ typedef struct {
     _Atomic bool misses_aliases;
 } source_reader;
 
+typedef struct {
+    uint64_t id;
+    plait_ref attribute;
+    uint32_t offset;
+} distinct_use;
+
+typedef VECTOR(distinct_use) distinct_use_vector;
+
 /* What one thread keeps until the reading ends. */
 typedef struct {
+    distinct_use_vector distinct_uses;
     arena memo_memory;
     size_t memo_size;
 } reader_thread;
@@ -232,8 +241,14 @@ plait_ref parse_affine_set(mlir_parser *parser, plait_ref type);
 plait_ref parse_location_attribute(mlir_parser *parser, plait_ref type);
 plait_ref resource_handle(plait_module *module, text_span key, plait_ref type);
 
+/* At the end: whether each distinct id has one attribute. */
+bool check_distinct_uses(mlir_parser *parser);
+
 /* At a `#` or `!`: an alias, or a dialect's attribute or type. */
 plait_ref parse_extended(mlir_parser *parser, plait_ref type);
+
+/* Whether mlir-opt or a description knows it. */
+bool dialect_is_registered(const mlir_parser *parser, text_span dialect);
 
 /* Whether things of this dialect may be read at all. */
 bool dialect_is_allowed(const mlir_parser *parser, text_span dialect);
@@ -245,6 +260,9 @@ void read_aliases(worker *self, source_reader *reader);
 
 /* NULL if the source has no such definition, before or after. */
 mlir_alias *find_alias(const mlir_parser *parser, text_span name);
+
+/* Whether a decoded alias is printed by its name. */
+bool stays_alias(const plait_module *module, const mlir_alias *alias);
 
 /* The value of an alias that is defined before `name`, which is in the source. */
 plait_ref use_alias(mlir_parser *parser, text_span name);
@@ -264,6 +282,12 @@ const void *memo_find(mlir_parser *parser, text_span key, uint32_t hash);
 text_needs memo_begin(mlir_parser *parser);
 void memo_add(mlir_parser *parser, text_needs outer, text_span key, uint32_t hash, text_span value);
 void memo_drop(mlir_parser *parser, text_needs outer);
+
+/* Keeps all text that is being parsed from being remembered. */
+static inline void memo_forbid(mlir_parser *parser)
+{
+    parser->needs.latest_alias = UINT32_MAX;
+}
 
 /* Parses a type or an attribute that is exactly this text, unless that has been done before. */
 plait_ref parse_once(mlir_parser *parser, text_span text, plait_ref (*parse)(mlir_parser *, text_span));

@@ -49,7 +49,7 @@ static bool parse_top_level(mlir_parser *parser)
             return false;
     }
     if (!parser->undefined_location)
-        return true;
+        return check_distinct_uses(parser);
     atomic_store_explicit(&parser->reader->misses_aliases, true, memory_order_relaxed);
     return syntax_error(parser, parser->undefined_location, "operation location alias was never defined");
 }
@@ -117,8 +117,10 @@ static plait_module *create_module(const mlir_source *source, const mlir_read_op
 
 static void destroy_reader(source_reader *reader)
 {
-    for (reader_thread *thread = NULL; (thread = per_thread_next(&reader->threads, thread));)
+    for (reader_thread *thread = NULL; (thread = per_thread_next(&reader->threads, thread));) {
+        free(thread->distinct_uses.items);
         arena_free(&thread->memo_memory);
+    }
     per_thread_free(&reader->threads);
     intern_table_destroy(&reader->memo);
     free(reader->aliases.slots);

@@ -55,6 +55,9 @@ static bool parse_group(mlir_parser *parser, mlir_resource entry)
     if (!entry.is_external && !dialect_is_allowed(parser, entry.group))
         return syntax_error(parser, entry.group.bytes, "dialect '%.*s' is unknown",
                             TEXT_ARGUMENTS(entry.group));
+    if (!entry.is_external && dialect_is_core(entry.group) && !text_is(entry.group, "builtin"))
+        return syntax_error(parser, entry.group.bytes, "unexpected 'resource' section for dialect '%.*s'",
+                            TEXT_ARGUMENTS(entry.group));
     return parse_braced_list(parser, parse_entry, entry);
 }
 

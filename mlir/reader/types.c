@@ -1,4 +1,5 @@
 /* The builtin types. */
+#include "mlir/dialect_text.h"
 #include "mlir/floats.h"
 #include "mlir/reader/parser.h"
 
@@ -61,6 +62,15 @@ static plait_ref parse_element_type(mlir_parser *parser, uint32_t allowed, const
     plait_ref type = mlir_parse_type(parser);
     if (type && !(allowed >> mlir_kind_of(parser->module, type) & 1))
         return syntax_error(parser, position, "%s", problem);
+    /* A dialect has to say that a type of its own may be in a vector or a memref. */
+    if (allowed != TENSOR_ELEMENTS && mlir_kind_of(parser->module, type) == MLIR_DIALECT_TYPE) {
+        text_span text = mlir_text(parser->module, type);
+        text_span dialect = dialect_of_name(span_between(text.bytes + 1, span_end(text)));
+        if (!dialect_is_registered(parser, dialect))
+            return syntax_error(parser, position,
+                                "%s; if the '%.*s' dialect allows it, describe that dialect with --dialect",
+                                problem, TEXT_ARGUMENTS(dialect));
+    }
     return type;
 }
 

@@ -1,0 +1,39 @@
+"""Prints MLIR that is large or deep in one way: generate.py KIND COUNT."""
+import sys
+
+
+def functions(count, broken=()):
+    for i in range(count):
+        result = "%missing" if i in broken else "%b"
+        yield f"func.func @f{i}(%a: i32) -> i32 {{\n  %b = arith.addi %a, %a : i32\n  return {result} : i32\n}}"
+
+
+def misleading(count):
+    """Lines that look like the start of an op and are not, and values that functions' neighbours share."""
+    yield '%shared = "t.make"() : () -> i32'
+    for i in range(count):
+        yield f'"t.op"() {{text = "}}{{{{\\"{i}"}} : () ->\ni32 // }}'
+        if i % 700 == 0:
+            yield f'"t.use"(%shared, %later{i}) : (i32, i32) -> ()\n%later{i} = "t.make"() : () -> i32'
+        yield '"t.holder"() ({\n"t.jump"()[^b] : () -> ()\n^b:\n%0:2 = "t.make"() : () -> (i1, i1)\n"t.end"(%0#1) : (i1) -> ()\n}) : () -> ()'
+
+
+def chain(count, first, step):
+    yield f"#a0 = {first}"
+    yield from (f"#a{i + 1} = " + step.replace("@", f"#a{i}") for i in range(count))
+    yield f'"t.op"() {{a = #a{count}}} : () -> ()'
+
+
+KINDS = {
+    "functions": functions,
+    "broken": lambda count: functions(count, (count // 3, count - 1)),
+    "misleading": misleading,
+    "regions": lambda count: ['"t.op"() ({'] * count + ["}) : () -> ()"] * count,
+    "modules": lambda count: ["module {"] * count + ["}"] * count,
+    "arrays": lambda count: [f'"t.op"() {{a = {"[" * count}{"]" * count}}} : () -> ()'],
+    "tuples": lambda count: [f'"t.op"() : () -> {"tuple<" * count}{">" * count}'],
+    "doubling": lambda count: chain(count, "1", "[@, @]"),
+    "wrapping": lambda count: chain(count, "1", "[@]"),
+    "calls": lambda count: chain(count, "loc(unknown)", 'loc(callsite("f" at @))'),
+}
+print("\n".join(KINDS[sys.argv[1]](int(sys.argv[2]))))
