@@ -1,0 +1,153 @@
+/* Offering, stealing, parking, waking and joining: the scheduler's own jobs.c, on a model of the doorbell.
+ * A lost wake-up shows as a deadlock. */
+#pragma once
+
+#include "runtime/scheduler/jobs.c"
+
+/* As ck_ec orders it: ringing releases and reading acquires. The lock stands for the kernel's on a futex. */
+uint32_t doorbell_count(const doorbell *bell)
+{
+    return bell->rings.count.load(rl::mo_acquire, $);
+}
+
+void doorbell_wait(doorbell *bell, uint32_t count)
+{
+    bell->rings.lock.lock($);
+    while (doorbell_count(bell) == count)
+        bell->rings.rung.wait(bell->rings.lock, $);
+    bell->rings.lock.unlock($);
+}
+
+void doorbell_ring(doorbell *bell)
+{
+    bell->rings.count.fetch_add(1, rl::mo_release, $);
+    bell->rings.lock.lock($);
+    bell->rings.rung.notify_all($);
+    bell->rings.lock.unlock($);
+}
+
+/* In a perturbed pool, this choice has a worker go to sleep after one look around. */
+uint32_t worker_random_below(worker *, uint32_t)
+{
+    return 0;
+}
+
+/* None of these takes part in the protocol. */
+uint64_t clock_now(void)
+{
+    return 0;
+}
+void pool_consider_growing(scheduler *, uint64_t) {}
+void perturb_after_offer(worker *) {}
+void worker_stress_point(worker *) {}
+void recording_steal(worker *, recorded_fork *) {}
+void recording_wake(worker *) {}
+void recording_join(worker *) {}
+recorded_fork *recording_fork(worker *, const task_graph *)
+{
+    return NULL;
+}
+
+template <typename Model, int Threads> struct pool_model : rl::test_suite<Model, Threads> {
+    scheduler pool = {};
+    worker workers[Threads] = {};
+    worker *list[Threads];
+    job record = {};
+    rl::var<int> items[Threads];
+
+    pool_model()
+    {
+        for (int i = 0; i < Threads; i++) {
+            deque_init(&workers[i].deque, 2);
+            workers[i].pool = &pool;
+            list[i] = &workers[i];
+        }
+        pool.workers = list;
+        pool.perturbed = true;
+        atomic_store(&pool.worker_count, Threads);
+        record.owner = &workers[0];
+        workers[0].spare_jobs = &record;
+    }
+
+    ~pool_model()
+    {
+        for (worker &each : workers)
+            deque_destroy(&each.deque);
+    }
+};
+
+/* A helper that is going to sleep gets the share that is offered meanwhile. With three threads, the other
+ * helper waits at an unrelated join, and must not take the wake-up that it cannot use. */
+template <int Threads> struct offer_wakes : pool_model<offer_wakes<Threads>, Threads> {
+    job unrelated = {};
+
+    void before()
+    {
+        atomic_store(&unrelated.remaining, 1);
+    }
+
+    void thread(unsigned index)
+    {
+        worker *self = &this->workers[index];
+        if (index == 0) {
+            this->items[0]($) = 1;
+            job_offer(self, job_share{&this->record, 0, 1});
+        } else if (index == Threads - 1) {
+            RL_ASSERT(find_work(self, NULL).victim && this->items[0]($) == 1);
+            if (Threads == 3)
+                doorbell_ring(&this->workers[1].bell);
+        } else if (doorbell_count(&self->bell) == 0) {
+            atomic_store_explicit(&self->awaited, &unrelated, memory_order_relaxed);
+            atomic_store(&self->asleep, true);
+            atomic_fetch_add(&this->pool.sleeper_count, 1);
+            doorbell_wait(&self->bell, 0);
+        }
+    }
+};
+
+/* An owner that sleeps at its join is woken by the last thief, and sees what every thief did. */
+template <int Threads> struct join_wakes : pool_model<join_wakes<Threads>, Threads> {
+    doorbell handed_over;
+
+    void before()
+    {
+        /* Thieves are handed their shares, so there is no deque to look at. */
+        atomic_store(&this->pool.worker_count, 0);
+    }
+
+    static size_t run_share(worker *, job_share share)
+    {
+        join_wakes *model = (join_wakes *)share.whole->plan;
+        model->items[share.begin]($) = 1;
+        if (share.begin == 0)
+            doorbell_ring(&model->handed_over);
+        return 1;
+    }
+
+    void thread(unsigned index)
+    {
+        worker *self = &this->workers[index];
+        if (index) {
+            doorbell_wait(&handed_over, 0);
+            run_stolen(self, &this->workers[0], job_share{&this->record, index, index + 1});
+            return;
+        }
+        job_request request = {run_share, this, 0, 1, Threads, NULL};
+        job_run(self, &request);
+        for (rl::var<int> &item : this->items)
+            RL_ASSERT(item($) == 1);
+    }
+};
+
+/* Stopping, as scheduler_destroy does it. */
+struct stop_wakes : pool_model<stop_wakes, 2> {
+    void thread(unsigned index)
+    {
+        if (index) {
+            worker_serve(&workers[1]);
+        } else {
+            atomic_store(&pool.stopping, true);
+            doorbell_ring(&workers[1].bell);
+        }
+    }
+};
