@@ -68,3 +68,5 @@ foreach(script IN LISTS scripts)
   string(REGEX MATCH "(.*)/check_(.*)\\.py" matched ${script})
   plait_add_test(${CMAKE_MATCH_1} ${CMAKE_MATCH_2} python3 ${CMAKE_CURRENT_SOURCE_DIR}/${script})
 endforeach()
+
+add_subdirectory(model)

@@ -114,7 +114,8 @@ PLAIT_API void plait_hook_fail(const plait_hook_call *call, const char *message)
 /* Says where plait_hook_write writes, for runs that start later. The first stream given stays. */
 PLAIT_API void plait_pass_manager_set_transcript(plait_pass_manager *manager, FILE *stream);
 
-/* From a pass or pipeline hook, writes text that comes out as it would with one thread. */
+/* From a pass or pipeline hook, writes text that comes out as it would with one thread. So does an analysis's
+ * hook when a pass asked for it on its own thread; otherwise that text is dropped. */
 PLAIT_API void plait_hook_write(const plait_hook_call *call, const char *text, size_t size);
 
 #endif

@@ -31,6 +31,12 @@ plait_pass_manager *event_current_manager(const worker *self)
     return frame ? frame->manager : NULL;
 }
 
+const event_outlet *event_current_outlet(const worker *self)
+{
+    const event_frame *frame = frame_observed_by(worker_observer(self));
+    return frame && frame->self == self ? frame->outlet : NULL;
+}
+
 void *instrumentation_worker_state(installed_instrumentation *entry)
 {
     size_t size = entry->hooks.worker_state_size;

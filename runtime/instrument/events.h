@@ -94,6 +94,9 @@ plait_pass_result event_end_with(event_frame *frame, plait_pass_result result);
 /* That of the event under way on this worker; NULL if there is none. */
 plait_pass_manager *event_current_manager(const worker *self);
 
+/* Likewise, if that event began on this very worker, since only one thread at a time may use an outlet. */
+const event_outlet *event_current_outlet(const worker *self);
+
 /* For built-in instrumentations: more about an event than plait_event tells. */
 static inline const event_frame *frame_of(const plait_event *event)
 {

@@ -59,7 +59,7 @@ static cached_analysis *compute_and_publish(plait_analysis_state *state, const p
     bool is_watched = state->manager && manager_hooks(state->manager);
     if (is_watched) {
         frame.event = (plait_event){PLAIT_EVENT_ANALYSIS, analysis->name, state->body, .analysis = analysis};
-        event_begin(&frame, state->self, state->manager, NULL);
+        event_begin(&frame, state->self, state->manager, event_current_outlet(state->self));
     }
     compute(state, analysis);
     worker_stress_point(state->self);

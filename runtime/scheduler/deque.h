@@ -128,7 +128,8 @@ static inline bool deque_pop(work_deque *deque, int64_t mark, job_share *share)
         return true;
     bool won = top == last && atomic_compare_exchange_strong_explicit(
                                   &deque->top, &top, last + 1, memory_order_seq_cst, memory_order_relaxed);
-    atomic_store_explicit(&deque->bottom, last + 1, memory_order_release);
+    /* The deque is empty now, so this publishes nothing. */
+    atomic_store_explicit(&deque->bottom, last + 1, memory_order_relaxed);
     return won;
 }
 

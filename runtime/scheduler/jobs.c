@@ -30,9 +30,9 @@ static bool wake_helper(scheduler *pool, job *offered)
     unsigned count = atomic_load_explicit(&pool->worker_count, memory_order_acquire);
     for (unsigned index = 0; index < count; index++) {
         worker *sleeper = pool->workers[index];
-        if (atomic_load(&sleeper->asleep) &&
+        if (atomic_load_explicit(&sleeper->asleep, memory_order_acquire) &&
             descends_from(offered, atomic_load_explicit(&sleeper->awaited, memory_order_relaxed)) &&
-            atomic_exchange(&sleeper->asleep, false)) {
+            atomic_exchange_explicit(&sleeper->asleep, false, memory_order_relaxed)) {
             doorbell_ring(&sleeper->bell);
             return true;
         }
@@ -117,15 +117,20 @@ static bool wait_is_over(const worker *self, job *awaited)
                    : atomic_load(&self->pool->stopping);
 }
 
+static void announce_sleep(worker *self, job *awaited)
+{
+    atomic_store_explicit(&self->awaited, awaited, memory_order_relaxed);
+    atomic_store_explicit(&self->asleep, true, memory_order_release);
+    worker_stress_point(self);
+    atomic_fetch_add(&self->pool->sleeper_count, 1);
+}
+
 /* Announces the sleep and only then looks again, so that a share offered meanwhile is seen or rings. */
 static void sleep_unless_needed(worker *self, job *awaited)
 {
     uint32_t rings = doorbell_count(&self->bell);
     unsigned looks = 0;
-    atomic_store_explicit(&self->awaited, awaited, memory_order_relaxed);
-    atomic_store(&self->asleep, true);
-    worker_stress_point(self);
-    atomic_fetch_add(&self->pool->sleeper_count, 1);
+    announce_sleep(self, awaited);
     if (!wait_is_over(self, awaited) && !look_around(self, awaited, &looks).victim) {
         worker_stress_point(self);
         doorbell_wait(&self->bell, rings);
@@ -159,9 +164,10 @@ void worker_serve(worker *self)
         run_stolen(self, seen.victim, seen.share);
 }
 
-/* Waits for the thieves, and has the work clock show their time in place of the wait. */
-static void join(worker *self, job *whole)
+/* Reports the owner's items, waits for the thieves', and has the work clock show their time in place of the wait. */
+static void join(worker *self, job *whole, size_t done)
 {
+    atomic_fetch_sub_explicit(&whole->remaining, done, memory_order_relaxed);
     int64_t offset = self->work_clock_offset;
     uint64_t begin = clock_now();
     self->open_joins++;
@@ -208,10 +214,8 @@ void job_run(worker *self, const job_request *request)
     whole->observer = self->observer;
 
     size_t done = drain(self, (job_share){whole, 0, request->ready});
-    if (done < request->count) {
-        atomic_fetch_sub_explicit(&whole->remaining, done, memory_order_acq_rel);
-        join(self, whole);
-    }
+    if (done < request->count)
+ join(self, whole, done);
     if (whole->record)
         recording_join(self);
     whole->next_spare = self->spare_jobs;

@@ -32,7 +32,7 @@ struct job {
 struct worker {
     work_deque deque;
 
-    /* For whoever would wake it. Nothing is published. */
+    /* For whoever would wake it. Setting `asleep` publishes `awaited`. */
     _Alignas(CACHE_LINE) doorbell bell;
     _Atomic(bool) asleep;
     _Atomic(job *) awaited; /* while asleep: it can help only with this job's descendants; NULL for any */

@@ -20,7 +20,8 @@ static const ordering_site *weakened;
 
 enum access_kind {
     LOAD,
-    STORE
+    STORE,
+    SWAP
 };
 
 static rl::memory_order order_at(const rl::debug_info &place, rl::memory_order order, access_kind access)
@@ -30,8 +31,10 @@ static rl::memory_order order_at(const rl::debug_info &place, rl::memory_order o
     ordering_site *site = sites;
     while (site < sites + site_count && (site->line != place.line_ || strcmp(site->file, place.file_) != 0))
         site++;
+    /* The owner's claim on its own last share hands nothing to anyone. */
+    bool publishes = access == STORE || (access == SWAP && strcmp(place.func_, "deque_pop") != 0);
     if (site == sites + site_count)
-        sites[site_count++] = {place.file_, place.line_, access == STORE && order != rl::mo_acquire};
+        sites[site_count++] = {place.file_, place.line_, publishes && order != rl::mo_acquire};
     return site == weakened ? rl::mo_relaxed : order;
 }
 
@@ -61,11 +64,11 @@ template <typename T> struct model_atomic : rl::atomic<T> {
 #define atomic_fetch_add_explicit(at, value, order) (at)->fetch_add(value, order_at($, order, STORE), $)
 #define atomic_fetch_sub_explicit(at, value, order) (at)->fetch_sub(value, order_at($, order, STORE), $)
 #define atomic_compare_exchange_strong_explicit(at, expected, value, order, on_failure) \
-    (at)->compare_exchange_strong(*(expected), value, order_at($, order, STORE), $, on_failure, $)
+    (at)->compare_exchange_strong(*(expected), value, order_at($, order, SWAP), $, on_failure, $)
 #define atomic_load(at) atomic_load_explicit(at, rl::mo_seq_cst)
 #define atomic_store(at, value) atomic_store_explicit(at, value, rl::mo_seq_cst)
 #define atomic_fetch_add(at, value) atomic_fetch_add_explicit(at, value, rl::mo_seq_cst)
-#define atomic_exchange(at, value) (at)->exchange(value, order_at($, rl::mo_seq_cst, STORE), $)
+#define atomic_exchange_explicit(at, value, order) (at)->exchange(value, order_at($, order, STORE), $)
 
 /* Simulated atomics need their constructors, so allocation waits to see the type that it is cast to. */
 struct typed_allocation {

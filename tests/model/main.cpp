@@ -9,8 +9,6 @@
 #define ck_pr_stall()
 struct ck_ec32 {
     model_atomic<uint32_t> count;
-    rl::mutex lock;
-    rl::condition_variable rung;
 };
 
 #include "deque_models.hpp"

@@ -4,7 +4,7 @@
 
 #include "runtime/scheduler/jobs.c"
 
-/* As ck_ec orders it: ringing releases and reading acquires. The lock stands for the kernel's on a futex. */
+/* As ck_ec orders it: ringing releases and reading acquires. As on a futex, comparing the latest count and going to sleep are one step. */
 uint32_t doorbell_count(const doorbell *bell)
 {
     return bell->rings.count.load(rl::mo_acquire, $);
@@ -12,18 +12,14 @@ uint32_t doorbell_count(const doorbell *bell)
 
 void doorbell_wait(doorbell *bell, uint32_t count)
 {
-    bell->rings.lock.lock($);
-    while (doorbell_count(bell) == count)
-        bell->rings.rung.wait(bell->rings.lock, $);
-    bell->rings.lock.unlock($);
+    if (bell->rings.count.fetch_add(0, rl::mo_acquire, $) == count)
+        bell->rings.count.wait(rl::ctx(), false, false, $);
 }
 
 void doorbell_ring(doorbell *bell)
 {
     bell->rings.count.fetch_add(1, rl::mo_release, $);
-    bell->rings.lock.lock($);
-    bell->rings.rung.notify_all($);
-    bell->rings.lock.unlock($);
+    bell->rings.count.wake(rl::ctx(), 1, $);
 }
 
 /* In a perturbed pool, this choice has a worker go to sleep after one look around. */
@@ -66,7 +62,6 @@ template <typename Model, int Threads> struct pool_model : rl::test_suite<Model,
         pool.perturbed = true;
         atomic_store(&pool.worker_count, Threads);
         record.owner = &workers[0];
-        workers[0].spare_jobs = &record;
     }
 
     ~pool_model()
@@ -96,10 +91,8 @@ template <int Threads> struct offer_wakes : pool_model<offer_wakes<Threads>, Thr
             RL_ASSERT(find_work(self, NULL).victim && this->items[0]($) == 1);
             if (Threads == 3)
                 doorbell_ring(&this->workers[1].bell);
-        } else if (doorbell_count(&self->bell) == 0) {
-            atomic_store_explicit(&self->awaited, &unrelated, memory_order_relaxed);
-            atomic_store(&self->asleep, true);
-            atomic_fetch_add(&this->pool.sleeper_count, 1);
+        } else {
+            announce_sleep(self, &unrelated);
             doorbell_wait(&self->bell, 0);
         }
     }
@@ -107,20 +100,18 @@ template <int Threads> struct offer_wakes : pool_model<offer_wakes<Threads>, Thr
 
 /* An owner that sleeps at its join is woken by the last thief, and sees what every thief did. */
 template <int Threads> struct join_wakes : pool_model<join_wakes<Threads>, Threads> {
-    doorbell handed_over;
-
     void before()
     {
-        /* Thieves are handed their shares, so there is no deque to look at. */
+        /* The thieves have their shares already, so there is no deque to look at. */
         atomic_store(&this->pool.worker_count, 0);
+        atomic_store(&this->record.remaining, Threads);
+        this->record.run = run_share;
+        this->record.plan = this;
     }
 
     static size_t run_share(worker *, job_share share)
     {
-        join_wakes *model = (join_wakes *)share.whole->plan;
-        model->items[share.begin]($) = 1;
-        if (share.begin == 0)
-            doorbell_ring(&model->handed_over);
+        ((join_wakes *)share.whole->plan)->items[share.begin]($) = 1;
         return 1;
     }
 
@@ -128,14 +119,12 @@ template <int Threads> struct join_wakes : pool_model<join_wakes<Threads>, Threa
     {
         worker *self = &this->workers[index];
         if (index) {
-            doorbell_wait(&handed_over, 0);
             run_stolen(self, &this->workers[0], job_share{&this->record, index, index + 1});
             return;
         }
-        job_request request = {run_share, this, 0, 1, Threads, NULL};
-        job_run(self, &request);
-        for (rl::var<int> &item : this->items)
-            RL_ASSERT(item($) == 1);
+        join(self, &this->record, 1);
+        for (int i = 1; i < Threads; i++)
+            RL_ASSERT(this->items[i]($) == 1);
     }
 };
 

@@ -1,0 +1,7 @@
+/* The probes as a plugin. */
+#include "probes.h"
+
+bool plait_plugin_register(plait_context *context)
+{
+    return register_probes(context);
+}
