@@ -132,19 +132,27 @@ static void report_place(const stress_search *self, const char *entry)
     buffer_free(&command);
 }
 
-/* Tries the seed on one thread first, where it replays exactly. */
-static void locate(stress_search *self)
+static void set_seed(stress_search *self, uint64_t seed)
+{
+    (void)snprintf(self->seed, sizeof self->seed, "%llu", (unsigned long long)seed);
+}
+
+/* Tries one thread first, where a seed replays exactly. */
+static void locate(stress_search *self, uint64_t seed)
 {
     buffer serial = read_journal(self, (trial_plan){.threads = 1});
     buffer_string(&serial);
     unsigned threads = self->plan.threads;
     const char *entry = NULL;
     for (unsigned tried = 0; tried < TRIES_TO_LOCATE && !entry; tried++) {
-        self->plan.threads = tried ? threads : 1;
+        self->plan.threads = tried < TRIES_TO_LOCATE / 4 ? 1 : threads;
+        set_seed(self, seed + tried);
         buffer other = read_journal(self, self->plan);
         entry = first_difference(&serial, &other);
         buffer_free(&other);
     }
+    if (!entry)
+        set_seed(self, seed);
     report_place(self, entry);
     buffer_free(&serial);
 }
@@ -171,7 +179,7 @@ bool stress_compare(const stress_request *request, plait_diagnostics *out)
     unsigned patience = 60 + (unsigned)((clock_now() - began) / 10000000);
     source_place place = {.file = text_of(input_name(request->path))};
     for (uint32_t run = 0; run < settings->stress_runs; run++) {
-        (void)snprintf(self.seed, sizeof self.seed, "%llu", (unsigned long long)(first_seed + run));
+        set_seed(&self, first_seed + run);
         self.plan = (trial_plan){threads_for(settings, run), self.seed, patience, NULL};
         trial_outcome outcome;
         if (!stress_run_trial(request, &self.plan, &outcome, out))
@@ -181,7 +189,7 @@ bool stress_compare(const stress_request *request, plait_diagnostics *out)
             diagnose(out, PLAIT_ERROR, &place,
                      "unlike the serial run, the one with -j %u --stress-seed=%s %s", self.plan.threads,
                      self.seed, how);
-            locate(&self);
+            locate(&self, first_seed + run);
             return false;
         }
     }

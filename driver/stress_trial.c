@@ -57,13 +57,15 @@ static void journal_pass(const plait_hook_call *call)
     write_entry(call, event->name, event->changed ? hash_ir(event->anchor, hash) : hash);
 }
 
+/* It separates passes as printing IR does, so that the command that is shown takes the same schedule. */
 static void enable_journal(plait_pass_manager *manager, FILE *journal)
 {
     static const plait_instrumentation hooks = {.before_stage = journal_input,
                                                 .before_pass = count_diagnostics,
                                                 .after_pass = journal_pass,
                                                 .after_pass_failed = journal_pass,
-                                                .event_state_size = sizeof(uint32_t)};
+                                                .event_state_size = sizeof(uint32_t),
+                                                .separates_passes = true};
     plait_pass_manager_set_transcript(manager, journal);
     atomic_store_explicit(&manager->needs_valid_ir, true, memory_order_relaxed);
     plait_add_instrumentation(manager, &hooks, NULL);

@@ -90,7 +90,8 @@ PLAIT_API void plait_pass_manager_set_checks(plait_pass_manager *manager, unsign
 PLAIT_API bool plait_pass_manager_handle_fault(plait_pass_manager *manager, const void *address);
 
 /* Makes the context start every thread, share out even the smallest work, and shuffle and delay it as the
- * seed says. With one thread a seed replays exactly. Call it before the context does any work. */
+ * seed says. With one thread a seed replays exactly. A run also moves bodies about in memory, so no handle of
+ * one outlasts it. Call this before the context does any work. */
 PLAIT_API void plait_context_set_stress_seed(plait_context *context, uint64_t seed);
 
 /* Runs the pipeline on the module's root op, on the context's threads. Appends diagnostics in module order.

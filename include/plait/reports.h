@@ -62,7 +62,7 @@ PLAIT_API void plait_enable_scalability_report(plait_pass_manager *manager,
 PLAIT_API void plait_enable_progress(plait_pass_manager *manager, FILE *terminal);
 
 /* When a pass fails or crashes, writes to `path` the function that it was working on, what that refers to,
- * and the pipeline to run on them. */
+ * and the pipeline to run on them. After a crash it says so on standard error. */
 PLAIT_API void plait_enable_reproducer(plait_pass_manager *manager, const char *path);
 
 /* What a reproducer asks for. The rest of the file is an ordinary module in text form. */

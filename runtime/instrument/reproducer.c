@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct event_place {
     watched_run *run; /* NULL outside any */
-    plait_body *anchor;
+    const plait_event *event;
     const struct event_place *outer; /* on this thread */
 } event_place;
 
@@ -35,7 +35,7 @@ static event_place *enter_event(const plait_hook_call *call)
     const event_place *parent = call->parent_state;
     const event_place **innermost = call->worker_state;
     event_place *place = call->event_state;
-    *place = (event_place){parent ? parent->run : NULL, call->event->anchor, *innermost};
+    *place = (event_place){parent ? parent->run : NULL, call->event, *innermost};
     *innermost = place;
     return place;
 }
@@ -176,10 +176,10 @@ static buffer render(watched_run *run, plait_body *function)
 static void before_run(const plait_hook_call *call)
 {
     event_place *place = enter_event(call);
-    if (!place->anchor)
+    if (!call->event->anchor)
         return;
     place->run = memory_zeroed(1, sizeof *place->run);
-    place->run->root = place->anchor;
+    place->run->root = call->event->anchor;
 }
 
 /* Of a batch's failures, the one whose file's name sorts first is saved. */
@@ -226,8 +226,13 @@ static void crashed(void *data, void *worker_state)
     const event_place *place = *(const event_place **)worker_state;
     if (!place || !place->run || !place->run->copy)
         return;
-    buffer text = render(place->run, function_around(place->run, place->anchor));
-    write_whole_file(record->path, &text);
+    const plait_event *event = place->event;
+    text_span name = body_label(event->anchor);
+    (void)fprintf(stderr, "plait: crashed in '%s' on '%.*s'\n", event->name, TEXT_ARGUMENTS(name));
+    buffer text = render(place->run, function_around(place->run, event->anchor));
+    int error = write_whole_file(record->path, &text);
+    (void)fprintf(stderr, "plait: reproducer %s `%s`%s%s\n", error ? "not written to" : "generated at",
+                  record->path, error ? ": " : "", error ? strerror(error) : "");
 }
 
 static void destroy(void *data)

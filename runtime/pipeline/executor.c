@@ -1,5 +1,6 @@
 /* Runs lists of passes on one body: hooks, the pass, invalidation, verification, tidying. */
 #include "runtime/check/checker.h"
+#include "runtime/check/scatter.h"
 
 enum {
     /* Between passes, compacting costs the analyses and the use lists, so only this much garbage is worth it.
@@ -102,6 +103,8 @@ static plait_pass_result call_pass(anchor_run *anchor, const pass_instance *pass
     uint32_t errors_before = state.diagnostics->error_count;
     arena *scratch = worker_scratch(anchor->self);
     arena_mark mark = arena_save(scratch);
+    if (UNLIKELY(anchor->run->is_perturbed))
+        scatter_malloc(anchor->self);
     pass_checker *checker = anchor->run->checker;
     plait_pass_result result =
         UNLIKELY(checker) ? checker_call_pass(checker, &state) : pass->info->run(&state);

@@ -10,6 +10,7 @@ typedef struct {
     plait_pass_manager *manager;
     plait_verification verification;
     pass_checker *checker;
+    bool is_perturbed;
     bool separated;           /* as plait_instrumentation's `separates_passes` */
     per_thread worker_states; /* each a list of pass_worker_state */
 } pass_run;
@@ -57,6 +58,7 @@ struct plait_pass_state {
     pass_worker_state *worker_state;
     const plait_analysis_info **preserved;
     struct guarded_block **guarded_scratch; /* NULL unless isolation is checked */
+    struct scattered_scratch *scattered;    /* NULL until a perturbed pass allocates */
     uint32_t preserved_count;
     bool broke_rule;        /* it fails whatever it returns */
     bool pipelines_changed; /* it has changed something by way of the executor */

@@ -1,5 +1,6 @@
 /* What a running pass may ask of its execution state. */
 #include "runtime/check/guarded_scratch.h"
+#include "runtime/check/scatter.h"
 #include "runtime/pipeline/executor.h"
 
 bool pass_initialize(pass_instance *instance, plait_diagnostics *out)
@@ -47,7 +48,11 @@ void *plait_pass_allocate(plait_pass_state *state, size_t size)
 {
     if (state->guarded_scratch)
         return guarded_allocate(state->guarded_scratch, size);
-    return arena_zeroed(pass_scratch(state), size);
+    if (!state->anchor->run->is_perturbed)
+        return arena_zeroed(pass_scratch(state), size);
+    if (!state->scattered)
+        state->scattered = ARENA_ZEROED(pass_scratch(state), scattered_scratch, 1);
+    return scatter_allocate(pass_worker(state), state->scattered, size);
 }
 
 const void *plait_pass_shared(const plait_pass_state *state)

@@ -1,4 +1,5 @@
 /* Runs a pipeline on a module. */
+#include "runtime/check/scatter.h"
 #include "runtime/context.h"
 #include "runtime/pipeline/executor.h"
 
@@ -34,6 +35,9 @@ plait_run_status pass_manager_run(worker *self, plait_pass_manager *manager, con
         atomic_load_explicit(&manager->needs_valid_ir, memory_order_relaxed))
         run.verification = PLAIT_VERIFY_EACH;
     module->checker = run.checker;
+    run.is_perturbed = worker_is_perturbed(self);
+    if (run.is_perturbed)
+        scatter_bodies(self, module_root(module));
     event_outlet outlet = {out, place ? place : pass_manager_reserve_place(manager)};
     anchor_run root = {.run = &run, .self = self, .body = module_root(module), .outlet = outlet};
     plait_pass_result result = run_as_stage(&root, pipeline);

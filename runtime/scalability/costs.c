@@ -7,7 +7,9 @@
 enum {
     TRIALS = 8,
     PATIENCE = 500000,
-    TIME_TO_FALL_ASLEEP = 200000
+    TIME_TO_FALL_ASLEEP = 200000,
+    /* Any longer, and the second thread was waiting for a core. */
+    LONGEST_BELIEVABLE = 100000
 };
 
 typedef struct {
@@ -40,13 +42,14 @@ scheduling_costs measure_scheduling_costs(void)
     scheduler *pool = scheduler_create(2);
     scheduler_share_eagerly(pool);
     worker *self = scheduler_enter(pool);
-    scheduling_costs least = {UINT64_MAX, UINT64_MAX};
+    scheduling_costs least = {UINT64_MAX, UINT64_MAX, true};
     for (unsigned i = 0; i < TRIALS; i++) {
         nanosleep(&(struct timespec){.tv_nsec = i ? TIME_TO_FALL_ASLEEP : 0}, NULL);
         uint64_t wake = time_handover(self), steal = time_handover(self);
-        least = (scheduling_costs){MIN(least.steal, steal), MIN(least.wake, wake)};
+        least = (scheduling_costs){MIN(least.steal, steal), MIN(least.wake, wake), true};
     }
     scheduler_leave(self);
     scheduler_destroy(pool);
-    return least;
+    static const scheduling_costs typical = {.steal = 1000, .wake = 10000};
+    return MAX(least.steal, least.wake) <= LONGEST_BELIEVABLE ? least : typical;
 }

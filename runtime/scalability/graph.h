@@ -50,8 +50,9 @@ void graph_measure(task_graph_measures *graph, const task_recording *recording);
 
 /* What sharing work costs on this machine. */
 typedef struct {
-    uint64_t steal; /* from offering work to a thread that is looking for some starting on it */
-    uint64_t wake;  /* the same for a thread that sleeps */
+    uint64_t steal;    /* from offering work to a thread that is looking for some starting on it */
+    uint64_t wake;     /* the same for a thread that sleeps */
+    bool are_measured; /* false if no second core was free, and these are only typical */
 } scheduling_costs;
 
 /* Takes a few milliseconds, on a pool of its own. */

@@ -54,11 +54,11 @@ void findings_write_text(const scalability_findings *findings, buffer *out)
             buffer_printf(out, "  %7.2fx", ratio(work, findings->wall));
         buffer_append_char(out, '\n');
     }
-    buffer_printf(
-        out,
-        "\n  Predictions replay this run's tasks, with a steal costing %.1f us and a wake-up %.1f us.\n"
-        "  They leave out contention for memory and for the kernel.\n",
-        (double)findings->costs.steal / 1e3, (double)findings->costs.wake / 1e3);
+    buffer_append_string(out,
+                         "\n  Predictions replay this run's tasks, and leave out contention for memory.\n");
+    buffer_printf(out, "  A steal costs %.1f us and a wake-up %.1f us, %s.\n",
+                  (double)findings->costs.steal / 1e3, (double)findings->costs.wake / 1e3,
+                  findings->costs.are_measured ? "as measured" : "assumed since no second core was free");
 }
 
 static void write_json_shares(buffer *out, const char *key, const time_shares *shares, uint64_t whole)
@@ -103,6 +103,7 @@ void findings_write_json(const scalability_findings *findings, buffer *out)
     buffer_append_string(out, "{\n");
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         buffer_printf(out, "  \"%s\": %.9g,\n", numbers[i].key, numbers[i].value);
+    buffer_printf(out, "  \"costs_measured\": %s,\n", findings->costs.are_measured ? "true" : "false");
     write_json_shares(out, "serial_by_stage", &findings->serial_by_stage, work);
     write_json_shares(out, "critical_path", &findings->critical_path, span);
     buffer_append_string(out, "  \"predicted_speedup\": {");

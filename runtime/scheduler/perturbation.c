@@ -18,6 +18,11 @@ uint32_t worker_random_below(worker *self, uint32_t limit)
     return (uint32_t)((self->random >> 32) * limit >> 32);
 }
 
+bool worker_is_perturbed(const worker *self)
+{
+    return self->pool->perturbed;
+}
+
 void worker_seed(worker *self)
 {
     self->random = hash_mix(self->pool->seed, self->index);

@@ -73,6 +73,11 @@ void parallel_graph(worker *self, const task_graph *graph);
 /* A place where two threads race by design. In a perturbed pool the worker may hesitate there. */
 void worker_stress_point(worker *self);
 
+bool worker_is_perturbed(const worker *self);
+
+/* From the worker's own sequence, which the pool's seed decides. */
+uint32_t worker_random_below(worker *self, uint32_t limit);
+
 /* Watching the scheduler. */
 
 /* Whether what it runs now, it runs while it waits at a join. */

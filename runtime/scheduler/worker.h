@@ -111,7 +111,6 @@ void worker_serve(worker *self);
 /* perturbation.c */
 
 void worker_seed(worker *self);
-uint32_t worker_random_below(worker *self, uint32_t limit);
 
 /* Sometimes waits for a thief to take what was offered. */
 void perturb_after_offer(worker *self);

@@ -20,7 +20,7 @@ static plait_body *first_callee(plait_pass_state *state)
 static plait_pass_result edit_sibling(plait_pass_state *state)
 {
     plait_body *callee = first_callee(state);
-    if (callee)
+    if (callee && callee != plait_pass_anchor(state))
         plait_set_attributes(plait_edit(state, callee), 0, 0);
     return PLAIT_UNCHANGED;
 }
@@ -62,7 +62,8 @@ static int compare_addresses(const void *left, const void *right)
 static plait_pass_result order_by_address(plait_pass_state *state)
 {
     plait_body *module = plait_pass_anchor(state);
-    plait_body **functions = plait_pass_allocate(state, plait_body_value_limit(module) * sizeof(plait_body *));
+    plait_body **functions =
+        plait_pass_allocate(state, plait_body_value_limit(module) * sizeof(plait_body *));
     size_t count = 0;
     for (plait_ref op = 0; (op = plait_next_op(module, op));)
         if (plait_op_body(module, op))

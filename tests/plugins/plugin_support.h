@@ -8,9 +8,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifndef COUNT_OF
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define FUNCTION_PASS(pass_name, function, ...) \
-    {.name = pass_name, .anchor_traits = PLAIT_TRAIT_FUNCTION, .run = function, __VA_ARGS__}
+#endif
+#define FUNCTION_PASS(pass_name, function, ...)                                                \
+    {                                                                                          \
+        .name = pass_name, .anchor_traits = PLAIT_TRAIT_FUNCTION, .run = function, __VA_ARGS__ \
+    }
 #define OPTIONS(list) .options = (list), .option_count = COUNT_OF(list)
 
 static inline bool is_named(const plait_body *body, const char *name)
@@ -28,11 +32,13 @@ static inline unsigned count_ops(const plait_body *body)
 }
 
 /* Gives an op, or for none the body's own, a string attribute. */
-static inline void tag(plait_rewriter *rewriter, plait_body *body, plait_ref op, const char *name, const char *text)
+static inline void tag(plait_rewriter *rewriter, plait_body *body, plait_ref op, const char *name,
+                       const char *text)
 {
     plait_module *module = plait_body_module(body);
     plait_ref attributes = op ? plait_op_attributes(body, op) : plait_body_attributes(body);
-    plait_set_attributes(rewriter, op, plait_with_attribute(module, attributes, name, plait_make_string(module, text)));
+    plait_set_attributes(rewriter, op,
+                         plait_with_attribute(module, attributes, name, plait_make_string(module, text)));
 }
 
 /* Erases the first op that nothing needs. False if there is none. */
