@@ -123,6 +123,9 @@ struct format_interface {
     /* Adds a DEBUG_VALUE saying that the variable of a DEBUG_DECLARE now holds `value`. */
     void (*describe_value)(plait_rewriter *rewriter, plait_ref declare, plait_ref value);
 
+    /* The same for only the part that an INSERT writes, which stays known if the INSERT goes. May be NULL. */
+    void (*describe_insertion)(plait_rewriter *rewriter, plait_ref declare, plait_ref insertion);
+
     /* The location of an op after its function was inlined at a call with location `call`. */
     plait_ref (*inlined_location)(plait_module *module, plait_ref location, plait_ref call);
 

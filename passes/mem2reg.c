@@ -101,10 +101,14 @@ static bool can_promote(promoter *self, bool type_can_join)
     return true;
 }
 
-static void describe(promoter *self, plait_ref value)
+static void describe(promoter *self, plait_ref value, bool is_partial)
 {
+    const format_interface *format = self->body->module->format;
+    is_partial =
+        is_partial && format->describe_insertion && meaning_of(self->body, value) == PLAIT_MEANING_INSERT;
     for (uint32_t at = self->variable->first_declare; at && value; at = self->found.list.items[at].next)
-        self->body->module->format->describe_value(self->rewriter, self->found.list.items[at].op, value);
+        (is_partial ? format->describe_insertion
+                    : format->describe_value)(self->rewriter, self->found.list.items[at].op, value);
 }
 
 /* If the value is still to be found, a stand-in; wait_for_value then has it replaced. */
@@ -176,7 +180,7 @@ static void rewrite_access(promoter *self, const local_access *access)
         if (self->current)
             ssa_define(self->builder, access->block, self->current);
         if (self->current != self->undefined)
-            describe(self, self->current);
+            describe(self, self->current, access->pointer->depth);
     } else if (access->pointer->depth) {
         self->loaded[access->op] = load_part(self, access);
     } else {
@@ -200,7 +204,7 @@ static void answer_waiting_uses(promoter *self)
     for (uint32_t i = 0; i < count && self->variable->first_declare; i++) {
         rewriter_insert_before(self->rewriter,
                                block_at(self->body, node_block(self->body, arguments[i]))->first_op);
-        describe(self, arguments[i]);
+        describe(self, arguments[i], false);
     }
     plait_count(self->state, STATISTIC_ARGUMENTS, count);
 }

@@ -99,6 +99,7 @@ const format_interface spirv_format = {
     .simplify = spirv_simplify,
     .local_type = spirv_local_type,
     .describe_value = spirv_describe_value,
+    .describe_insertion = spirv_describe_insertion,
     .inlined_location = spirv_inlined_location,
     .float_rules = spirv_float_rules,
     .memory_class_of = spirv_memory_class_of,

@@ -75,16 +75,22 @@ source_place spirv_locate(const plait_body *body, plait_ref node)
         .file = text_of(module->file_name), .word = word, .function = function_name(body, node)};
 }
 
-void spirv_describe_value(plait_rewriter *rewriter, plait_ref declare, plait_ref value)
+/* `path` holds literals, which go after the indexes that the declaration has. */
+static void describe(plait_rewriter *rewriter, plait_ref declare, plait_ref value, const plait_ref *path,
+                     uint32_t depth)
 {
     const plait_body *body = rewriter->body;
     ir_node declared = *node_at(body, declare);
     spirv_set set = spirv_instruction_of(declared.code)->set;
-    if (set == SPIRV_SET_LEGACY_DEBUG_INFO || declared.operand_count > MOST_DECLARE_OPERANDS)
+    if (set == SPIRV_SET_LEGACY_DEBUG_INFO || declared.operand_count + depth > MOST_DECLARE_OPERANDS)
         return;
     plait_ref operands[MOST_DECLARE_OPERANDS];
     memcpy(operands, op_operands(body, declare), declared.operand_count * sizeof *operands);
     operands[op_description(body, declare)->address] = value;
+    plait_ref index_type = spirv_integer_type(body->module, 32, false);
+    for (uint32_t i = 0; i < depth; i++)
+        operands[declared.operand_count++] =
+            spirv_scalar(body->module, index_type, spirv_word_of(body->module, path[i]));
 
     /* The line is the assignment's. The scope is the variable's, which tells inlined copies of it apart. */
     spirv_location split = spirv_location_parts(
@@ -97,6 +103,17 @@ void spirv_describe_value(plait_rewriter *rewriter, plait_ref declare, plait_ref
                                 .location = spirv_location_make(body->module, split),
                                 .operands = operands,
                                 .operand_count = declared.operand_count});
+}
+
+void spirv_describe_value(plait_rewriter *rewriter, plait_ref declare, plait_ref value)
+{
+    describe(rewriter, declare, value, NULL, 0);
+}
+
+void spirv_describe_insertion(plait_rewriter *rewriter, plait_ref declare, plait_ref insertion)
+{
+    const plait_ref *operands = op_operands(rewriter->body, insertion);
+    describe(rewriter, declare, operands[0], operands + 2, op_operand_count(rewriter->body, insertion) - 2);
 }
 
 static plait_ref inlined_at(plait_module *module, plait_ref import, plait_ref line, plait_ref scope,

@@ -37,6 +37,7 @@ bool spirv_can_build(const plait_body *body, plait_ref like, plait_meaning meani
 /* format_debug.c */
 source_place spirv_locate(const plait_body *body, plait_ref node);
 void spirv_describe_value(plait_rewriter *rewriter, plait_ref declare, plait_ref value);
+void spirv_describe_insertion(plait_rewriter *rewriter, plait_ref declare, plait_ref insertion);
 plait_ref spirv_inlined_location(plait_module *module, plait_ref location, plait_ref call);
 
 /* format_rules.c */
