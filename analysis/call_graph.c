@@ -62,6 +62,13 @@ static void note_references(reference_search *search, const plait_module *module
     }
 }
 
+/* Where constants are operands, so is the symbol that an op defines. */
+static bool defines_first_operand(const plait_body *body, plait_ref op)
+{
+    return body->module->format->constants_are_operands ||
+           op_operand(body, op, 0) == body->module->format->symbol(body, op).symbol;
+}
+
 /* Returns the number of calls. Their callees count as references unless the body is a listed function's. */
 static uint32_t scan_body(reference_search *search, const plait_body *body, bool is_listed)
 {
@@ -72,7 +79,7 @@ static uint32_t scan_body(reference_search *search, const plait_body *body, bool
         uint32_t first = is_listed && meaning_of(body, node) == PLAIT_MEANING_CALL;
         call_count += first;
         if (op_has(body, node, PLAIT_TRAIT_SYMBOL) && op_operand_count(body, node))
-            first = op_operand(body, node, 0) == body->module->format->symbol(body, node).symbol;
+            first = defines_first_operand(body, node);
         for (uint32_t i = first; i < op_operand_count(body, node); i++)
             push_reference(search, body->module, op_operand(body, node, i));
         push_reference(search, body->module, node_at(body, node)->attributes);
@@ -121,18 +128,36 @@ static bool is_listed_function(const plait_body *table, plait_ref op)
            op_body(table, op) && !block_parent_op(table, node_block(table, op));
 }
 
-static void list_functions(call_graph *graph, const plait_body *table, arena *memory)
+static uint64_t symbol_weight(void *context, size_t index)
+{
+    (void)context, (void)index;
+    return 8;
+}
+
+static void look_up_symbols(worker *self, void *context, size_t begin, size_t end)
+{
+    (void)self;
+    for (call_graph_function *function = (call_graph_function *)context + begin; begin < end;
+         begin++, function++)
+        function->definition =
+            function->body->module->format->symbol(function->body->parent, function->body->anchor);
+}
+
+static void list_functions(worker *self, call_graph *graph, const plait_body *table, arena *memory)
 {
     graph->functions = ARENA_ARRAY(memory, call_graph_function, table->child_size.count);
-    for (plait_ref op = 0; (op = body_next_op(table, op));) {
-        if (!is_listed_function(table, op))
-            continue;
-        call_graph_function *function = &graph->functions[graph->function_count++];
-        *function = (call_graph_function){.body = op_body(table, op),
-                                          .definition = table->module->format->symbol(table, op)};
-        graph->total_weight += body_weight(function->body);
-        if (function->definition.symbol)
-            *hash_map_at(memory, &graph->by_symbol, function->definition.symbol) = graph->function_count;
+    FOR_EACH_REGION(region, table, table->first_region)
+        FOR_EACH_BLOCK(block, table, region)
+            FOR_EACH_OP(op, table, block)
+                if (is_listed_function(table, op))
+                    graph->functions[graph->function_count++] =
+                        (call_graph_function){.body = op_body(table, op)};
+    parallel_for(self,
+                 &(parallel_range){graph->function_count, symbol_weight, look_up_symbols, graph->functions});
+    for (uint32_t i = 0; i < graph->function_count; i++) {
+        graph->total_weight += body_weight(graph->functions[i].body);
+        if (graph->functions[i].definition.symbol)
+            *hash_map_at(memory, &graph->by_symbol, graph->functions[i].definition.symbol) = i + 1;
     }
 }
 
@@ -272,7 +297,7 @@ static void group_lists(call_graph *graph, arena *memory, arena *scratch)
 call_graph call_graph_compute(worker *self, const plait_body *table, arena *memory)
 {
     call_graph graph = {0};
-    list_functions(&graph, table, memory);
+    list_functions(self, &graph, table, memory);
     find_calls(self, &graph, table, memory);
     find_components(&graph, worker_scratch(self));
     group_lists(&graph, memory, worker_scratch(self));

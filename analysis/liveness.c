@@ -44,17 +44,18 @@ range_finder range_finder_create(const liveness *live, arena *scratch)
     return (range_finder){.live = live,
                           .scratch = scratch,
                           .stamps = ARENA_ZEROED(scratch, uint32_t, live->segment_count),
-                          .ends = ARENA_ARRAY(scratch, uint32_t, live->segment_count)};
+                          .merged = ARENA_ARRAY(scratch, live_interval, live->segment_count),
+                          .spans = ARENA_ARRAY(scratch, live_interval, live->segment_count)};
 }
 
 static void reach(range_finder *self, uint32_t segment, uint32_t end)
 {
     if (self->stamps[segment] == self->stamp) {
-        self->ends[segment] = MAX(self->ends[segment], end);
+        self->spans[segment].end = MAX(self->spans[segment].end, end);
         return;
     }
     self->stamps[segment] = self->stamp;
-    self->ends[segment] = end;
+    self->spans[segment] = (live_interval){self->live->segments[segment].begin, end};
     VECTOR_PUSH(self->scratch, &self->reached, segment);
 }
 
@@ -83,24 +84,47 @@ static void sort_reached(range_finder *self)
             reached->items[reached->count++] = segment;
 }
 
-/* Returns their number; `out` may be NULL. */
-static uint32_t list_intervals(const range_finder *self, live_start start, live_interval *out)
+/* Spans end in the order of their segments, and may overlap. */
+static live_range merge_spans(const range_finder *self, arena *memory)
 {
+    live_interval *merged = self->merged + self->live->segment_count;
     uint32_t count = 0;
-    uint32_t previous_end = NO_POINT;
-    for (uint32_t i = 0; i < self->reached.count; i++) {
-        uint32_t segment = self->reached.items[i];
-        uint32_t begin = segment == start.segment ? start.point : self->live->segments[segment].begin;
-        if (begin >= self->ends[segment])
+    for (uint32_t i = self->reached.count; i-- > 0;) {
+        live_interval span = self->spans[self->reached.items[i]];
+        if (span.begin >= span.end)
             continue;
-        if (begin != previous_end && out)
-            out[count].begin = begin;
-        count += begin != previous_end;
-        previous_end = self->ends[segment];
-        if (out)
-            out[count - 1].end = previous_end;
+        if (count && span.end >= merged->begin) {
+            merged->begin = MIN(merged->begin, span.begin);
+        } else {
+            *--merged = span;
+            count++;
+        }
     }
-    return count;
+    return (live_range){arena_copy(memory, merged, count * sizeof *merged), count};
+}
+
+/* The earliest of the segment's gates that is not before `first`; the segment itself if there is none. */
+static uint32_t earliest_gate(const live_segment *segments, uint32_t segment, uint32_t first)
+{
+    while (segments[segment].gate != segment && segments[segment].gate >= first)
+        segment = segments[segment].far_gate >= first ? segments[segment].far_gate : segments[segment].gate;
+    return segment;
+}
+
+static void reach_before(range_finder *self, uint32_t segment, live_start start)
+{
+    const live_segment *segments = self->live->segments;
+    uint32_t gate = earliest_gate(segments, segment, start.segment);
+    if (segment == start.segment) {
+        self->spans[segment].begin = start.point;
+    } else if (gate != segment) {
+        self->spans[segment].begin = segments[gate].end;
+        reach(self, gate, segments[gate].end);
+    } else {
+        for (uint32_t k = segments[segment].first_predecessor; k < segments[segment + 1].first_predecessor;
+             k++)
+            reach(self, self->live->predecessors[k], segments[self->live->predecessors[k]].end);
+    }
 }
 
 live_range find_range(range_finder *self, live_start start, const uint32_t *uses, uint32_t count,
@@ -119,18 +143,12 @@ live_range find_range(range_finder *self, live_start start, const uint32_t *uses
     self->reached.count = 0;
     for (uint32_t i = 0; i < count; i++)
         reach(self, live->segment_at[uses[i]], uses[i] + 1);
-    for (uint32_t i = 0; i < self->reached.count; i++) {
-        const live_segment *segment = &live->segments[self->reached.items[i]];
-        if (self->reached.items[i] == start.segment)
-            continue;
-        for (uint32_t k = segment->first_predecessor; k < segment[1].first_predecessor; k++)
-            reach(self, live->predecessors[k], live->segments[live->predecessors[k]].end);
-    }
+    for (uint32_t i = 0; i < self->reached.count; i++)
+        reach_before(self, self->reached.items[i], start);
     self->steps += count + self->reached.count;
     if (self->reached.count > 1)
         sort_reached(self);
-    live_interval *intervals = ARENA_ARRAY(memory, live_interval, list_intervals(self, start, NULL));
-    return (live_range){intervals, list_intervals(self, start, intervals)};
+    return merge_spans(self, memory);
 }
 
 /* Points and segments. */
@@ -249,6 +267,46 @@ static void link_segments(liveness *live, const plait_body *body, arena *memory,
         live->segments[segment].first_predecessor = lists.first[segment];
 }
 
+/* Searches backwards, over at most 64 segments, until all that it has met follow one of them without a gap.
+ */
+static uint32_t find_gate(const liveness *live, uint32_t segment)
+{
+    uint64_t met = 0; /* bit i stands for the segment i + 1 before this one */
+    uint64_t searched = 0;
+    for (uint32_t at = segment;;) {
+        for (uint32_t k = live->segments[at].first_predecessor; k < live->segments[at + 1].first_predecessor;
+             k++) {
+            uint32_t distance = segment - 1 - live->predecessors[k];
+            if (distance >= 64)
+                return segment;
+            met |= UINT64_C(1) << distance;
+        }
+        uint64_t open = met & ~searched;
+        if (!open)
+            return segment;
+        uint32_t nearest = (uint32_t)__builtin_ctzll(open);
+        if (met == UINT64_MAX >> (63 - nearest))
+            return segment - 1 - nearest;
+        searched |= UINT64_C(1) << nearest;
+        at = segment - 1 - nearest;
+    }
+}
+
+static void find_gates(liveness *live)
+{
+    live_segment *segments = live->segments;
+    for (uint32_t i = 0; i < live->segment_count; i++) {
+        segments[i].gate = segments[i].far_gate = find_gate(live, i);
+        if (segments[i].gate == i)
+            continue;
+        const live_segment *gate = &segments[segments[i].gate];
+        const live_segment *far = &segments[gate->far_gate];
+        segments[i].gate_depth = gate->gate_depth + 1;
+        if (gate->gate_depth - far->gate_depth == far->gate_depth - segments[far->far_gate].gate_depth)
+            segments[i].far_gate = far->far_gate;
+    }
+}
+
 static void find_ranges(liveness *live, const plait_body *body, arena *memory, arena *scratch)
 {
     uint32_t *values = ARENA_ARRAY(scratch, uint32_t, body->operand_size.count);
@@ -291,6 +349,7 @@ liveness liveness_compute(const plait_body *body, const dominance *tree, arena *
     arena_mark mark = arena_save(scratch);
     number_points(&live, body, tree, scratch);
     link_segments(&live, body, memory, scratch);
+    find_gates(&live);
     find_ranges(&live, body, memory, scratch);
     if (memory != scratch)
         arena_restore(scratch, mark);

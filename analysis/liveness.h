@@ -27,6 +27,10 @@ typedef struct {
     uint32_t begin, end;
     uint32_t next;              /* in the same block; 0 for none */
     uint32_t first_predecessor; /* its list ends where the next segment's begins */
+    /* An earlier segment that is the only way here, if all segments in between lead here too: whatever is
+     * live here and defined before is live in all of them. Otherwise this segment itself. `far_gate` is some
+     * gate's gate, as in a skew-binary list (Myers, 1983), and `gate_depth` counts the gates. */
+    uint32_t gate, far_gate, gate_depth;
 } live_segment;
 
 /* Where a value starts to be live. `point` may be the segment's end. */
@@ -52,8 +56,8 @@ typedef struct {
     uint32_t node_limit;
 } liveness;
 
-/* The result goes in `memory`; `scratch` may be the same arena. It takes time in the number of segments that
- * each value is live in. */
+/* The result goes in `memory`; `scratch` may be the same arena. A value takes time in the number of segments
+ * that it is live in, but for runs of them with one way in and out, which are passed in one step. */
 liveness liveness_compute(const plait_body *body, const dominance *tree, arena *memory, arena *scratch);
 
 /* Gives a `liveness`. */
@@ -72,8 +76,9 @@ uint32_t use_point(const plait_body *body, const uint32_t *points, plait_ref use
 typedef struct {
     const liveness *live;
     arena *scratch;
-    uint32_t *stamps; /* by segment: the search that set its `ends` */
-    uint32_t *ends;
+    uint32_t *stamps; /* by segment: the search that set its span */
+    live_interval *spans;
+    live_interval *merged; /* room for as many */
     uint32_t stamp;
     u32_vector reached;
     uint64_t steps; /* a measure of the work done so far */

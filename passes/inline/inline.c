@@ -18,7 +18,7 @@ enum {
 };
 
 enum {
-    LARGEST_CARRIED_CALLEE = 64 /* operations */
+    LARGEST_CARRIED_CALLEE = 16 /* operations */
 };
 
 /* Written by the function's own task, which its callers wait for, unless said otherwise. */
@@ -94,12 +94,18 @@ typedef struct {
     arena *scratch;
     inline_sites sites; /* the last is next */
     uint32_t operations;
-    bool may_strand_pinned;
+
 } expansion;
 
 static uint32_t callee_at(const inliner *self, const plait_body *body, plait_ref call)
 {
     return call_graph_find(&self->graph, op_operand(body, call, 0));
+}
+
+/* When finishing, a call that was indirect at first has not made its caller wait. */
+static bool may_read_callee(const inliner *self, uint32_t callee)
+{
+    return self->is_finishing ? self->plans[callee].is_sole_use : self->plans[callee].is_candidate;
 }
 
 static bool should_defer(const expansion *self, const inline_site *site, uint32_t callee)
@@ -143,7 +149,7 @@ static bool should_inline(const expansion *self, const inline_site *site, uint32
         .plan = &shared->plans[callee],
         .callee = &function->callee,
     };
-    if (shared->is_finishing && !(question.plan->is_sole_use && function->is_deferred))
+    if (shared->is_finishing && !function->is_deferred)
         return false;
     return function->callee.body && is_worth_inlining(&shared->policy, &question) &&
            can_splice(question.caller, site, question.callee);
@@ -153,12 +159,7 @@ static void visit_site(expansion *self, inline_site site)
 {
     inliner *shared = self->shared;
     uint32_t index = callee_at(shared, self->rewriter.body, site.call);
-    if (index == NO_FUNCTION || !shared->plans[index].is_candidate)
-        return;
-    /* A call that was indirect did not make this task wait for its callee. */
-    if (shared->is_finishing && !shared->plans[index].is_sole_use)
-        return;
-    if (!should_inline(self, &site, index))
+    if (index == NO_FUNCTION || !may_read_callee(shared, index) || !should_inline(self, &site, index))
         return;
     function_state *callee = &shared->functions[index];
     if (should_defer(self, &site, index)) {
@@ -171,22 +172,40 @@ static void visit_site(expansion *self, inline_site site)
     if (callee->holds_deferred)
         adopt_deferred_calls(self, &site, &copier);
     arena_restore(self->scratch, mark);
-    self->may_strand_pinned |= callee->callee.has_branches;
+
     shared->functions[self->index].inlined_count++;
 }
 
-static bool expand(inliner *shared, uint32_t index, arena *scratch)
+static bool has_pinned_op(const plait_body *body)
 {
+    for (plait_ref op = 1; op < body_node_limit(body); op++)
+        if (op_has(body, op, PLAIT_TRAIT_PINNED))
+            return true;
+    return false;
+}
+
+static bool expand(inliner *shared, uint32_t index, const u32_vector *callees, arena *scratch)
+{
+    bool has_candidate = false;
+    bool has_dead_end = false;
+    for (uint32_t i = 0; i < callees->count; i++) {
+        if (!may_read_callee(shared, callees->items[i]))
+            continue;
+        has_candidate |= shared->functions[callees->items[i]].callee.body != NULL;
+        has_dead_end |= shared->functions[callees->items[i]].callee.has_dead_end;
+    }
+    if (!has_candidate)
+        return false;
     plait_body *body = shared->graph.functions[index].body;
     expansion self = {shared, index, rewriter_for(body), scratch, .operations = body_weight(body)};
-    inline_sites found = find_inline_sites(body, scratch);
+    inline_sites found = find_inline_sites(body, has_dead_end, scratch);
     for (uint32_t i = found.count; i-- > 0;) {
         visit_site(&self, found.items[i]);
         while (self.sites.count)
             visit_site(&self, VECTOR_POP(&self.sites));
     }
     free(self.sites.items);
-    if (self.may_strand_pinned)
+    if (self.rewriter.changed && has_pinned_op(body))
         localize_pinned_ops(&self.rewriter, scratch);
     return self.rewriter.changed;
 }
@@ -202,7 +221,7 @@ static void run_function(worker *thread, void *context, uint32_t index)
     call_list before = list_calls(self, body, scratch);
     arena_mark mark = arena_save(scratch);
     function->holds_deferred = false;
-    bool edited = before.callees.count && expand(self, index, scratch);
+    bool edited = expand(self, index, &before.callees, scratch);
     arena_restore(scratch, mark);
     uint32_t indirect_count = edited ? list_calls(self, body, scratch).indirect_count : before.indirect_count;
     function->has_failed |= child_runs_run(thread, self->runs, index, inline_pipeline_for(self->state, body),

@@ -17,13 +17,13 @@ static plait_block frame_inside(const plait_body *body, plait_ref op, plait_regi
     return is_scope || !meaning ? region_at(body, region)->first_block : outer;
 }
 
-inline_sites find_inline_sites(const plait_body *body, arena *memory)
+inline_sites find_inline_sites(const plait_body *body, bool finds_continues, arena *memory)
 {
     inline_sites sites = {0};
     plait_block *frames = ARENA_ZEROED(memory, plait_block, body->region_size.count);
     frames[body->first_region] = body_entry(body);
     const construct_place *places = NULL;
-    if (body_block_limit(body) > 2 && body->module->format->is_structured(body->module))
+    if (finds_continues && body->module->format->is_structured(body->module))
         places = nesting_compute(body, memory).places;
     for (plait_ref op = 0; (op = body_next_op(body, op));) {
         plait_block block = node_at(body, op)->parent;

@@ -13,8 +13,8 @@ typedef struct {
 
 typedef VECTOR(inline_site) inline_sites;
 
-/* The calls at which something could be inlined, in program order. */
-inline_sites find_inline_sites(const plait_body *body, arena *memory);
+/* The calls at which something could be inlined, in program order. `in_continue` is set only if asked for. */
+inline_sites find_inline_sites(const plait_body *body, bool finds_continues, arena *memory);
 
 bool can_splice(const plait_body *body, const inline_site *site, const inline_callee *callee);
 
