@@ -38,12 +38,11 @@ static void write_to_file(output_sink *sink, uint64_t offset, const char *bytes,
     }
 }
 
-/* Empties `pending` into the file, which is about to get `more` bytes besides. */
-static void flush(output_sink *sink, uint64_t more)
+/* Empties `pending` into the file. */
+static void flush(output_sink *sink)
 {
     if (!sink->file.is_open && !first_error(sink))
         note_error(sink, output_file_open(&sink->file, sink->path));
-    output_file_reserve(&sink->file, sink->flushed, sink->pending.size + more);
     write_to_file(sink, sink->flushed, sink->pending.bytes, sink->pending.size);
     sink->flushed += sink->pending.size;
     sink->pending.size = 0;
@@ -58,7 +57,7 @@ uint64_t output_extend(output_sink *sink, uint64_t size)
 {
     uint64_t offset = sink->flushed + sink->pending.size;
     if (!can_gather(sink, size)) {
-        flush(sink, size);
+        flush(sink);
         if (sink->file.is_seekable) {
             sink->flushed += size;
             return offset;
@@ -83,14 +82,14 @@ void output_append(output_sink *sink, const void *bytes, size_t size)
         buffer_append(&sink->pending, bytes, size);
         return;
     }
-    flush(sink, size);
+    flush(sink);
     write_to_file(sink, sink->flushed, bytes, size);
     sink->flushed += size;
 }
 
 int output_commit(output_sink *sink)
 {
-    flush(sink, 0);
+    flush(sink);
     if (!first_error(sink))
         note_error(sink, output_file_publish(&sink->file));
     output_abandon(sink);

@@ -13,8 +13,7 @@
 #include <unistd.h>
 
 enum {
-    LINK_LIMIT = 40,
-    WORTH_RESERVING = 256 << 10
+    LINK_LIMIT = 40
 };
 
 /* The path of `name` in the folder that holds `path`. */
@@ -115,13 +114,6 @@ int output_file_open(output_file *file, const char *path)
     return error;
 }
 
-/* ext4 writes a file out before renaming it over another, unless its blocks are already allocated. */
-void output_file_reserve(output_file *file, uint64_t offset, uint64_t size)
-{
-    if (file->is_open && file->target && size && (file->replaces || size >= WORTH_RESERVING))
-        (void)fallocate(file->descriptor, 0, (off_t)offset, (off_t)size);
-}
-
 /* Before Linux 6.10 only root may link a descriptor itself; others go by way of /proc. */
 static int link_draft(const output_file *file, const char *path)
 {
@@ -130,6 +122,16 @@ static int link_draft(const output_file *file, const char *path)
     char self[32];
     (void)snprintf(self, sizeof self, "/proc/self/fd/%d", file->descriptor);
     return linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0 ? 0 : errno;
+}
+
+/* ext4 writes a file out before renaming it over another, which can take longer than the whole run. It does
+ * not for an exchange, which is just as atomic. */
+static bool move_into_place(const output_file *file)
+{
+    if (!file->replaces || renameat2(AT_FDCWD, file->draft, AT_FDCWD, file->target, RENAME_EXCHANGE) != 0)
+        return rename(file->draft, file->target) == 0;
+    (void)unlink(file->draft);
+    return true;
 }
 
 int output_file_publish(output_file *file)
@@ -146,7 +148,7 @@ int output_file_publish(output_file *file)
             return error;
     }
     file->is_open = false;
-    if (close(file->descriptor) != 0 || rename(file->draft, file->target) != 0)
+    if (close(file->descriptor) != 0 || !move_into_place(file))
         return errno;
     free(file->draft);
     file->draft = NULL;

@@ -17,9 +17,6 @@ typedef struct {
 /* "-" is standard output. Returns 0 or an errno; call output_file_close either way. */
 int output_file_open(output_file *file, const char *path);
 
-/* Announces bytes that are about to be written. It only saves time. */
-void output_file_reserve(output_file *file, uint64_t offset, uint64_t size);
-
 /* Puts the draft in its target's place. Returns 0 or an errno. */
 int output_file_publish(output_file *file);
 

@@ -18,11 +18,10 @@
 // Symbols in a dialect's text count as uses.
 // PRUNED: func.func private @named()
 // PRUNED-NOT: @unnamed
-// CHECK: module attributes {t.table = #t.entry<@named, "@unnamed">}
-module attributes {t.table = #t.entry<@named, "@unnamed">} {
-  func.func private @named()
-  func.func private @unnamed()
-}
+// CHECK: "t.table"() {entry = #t.entry<@named, "@unnamed">}
+"t.table"() {entry = #t.entry<@named, "@unnamed">} : () -> ()
+func.func private @named()
+func.func private @unnamed()
 
 // -----
 
