@@ -114,8 +114,7 @@ static bool terminator_says_nothing(const plait_body *body, plait_region region)
     plait_ref last = block_terminator(body, region_at(body, region)->first_block);
     const ir_node *node = node_at(body, last);
     plait_region inner = op_first_region(body, last);
-    /* After an opaque op, which may be a terminator itself, the reader would not put it back. */
-    return !node->operand_count && !node->attributes && !op_has(body, node->previous, PLAIT_TRAIT_OPAQUE) &&
+    return !node->operand_count && !node->attributes &&
            (!inner || !block_at(body, region_at(body, inner)->first_block)->first_op);
 }
 

@@ -16,6 +16,16 @@ int64_t dynamic_sum(int64_t a, int64_t b)
     return a == MLIR_DYNAMIC || b == MLIR_DYNAMIC || __builtin_add_overflow(a, b, &sum) ? MLIR_DYNAMIC : sum;
 }
 
+bool has_layout(const plait_module *module, plait_ref memref)
+{
+    plait_ref layout = layout_of(module, memref);
+    if (mlir_kind_of(module, layout) != MLIR_STRIDED)
+        return layout;
+    uint32_t rank = entity_at(module, layout)->extent;
+    return rank > 1 || mlir_dimension(module, layout, 0) != 0 ||
+           (rank && mlir_dimension(module, layout, 1) != 1);
+}
+
 bool strides_of(const plait_module *module, plait_ref memref, arena *memory, strided_layout *layout)
 {
     plait_ref given = layout_of(module, memref);

@@ -15,6 +15,9 @@ static inline plait_ref layout_of(const plait_module *module, plait_ref memref)
     return entity_at(module, memref)->children[1];
 }
 
+/* Whether it has a layout other than the identity, which `strided<[]>` and `strided<[1]>` also spell. */
+bool has_layout(const plait_module *module, plait_ref memref);
+
 static inline plait_ref memory_space_of(const plait_module *module, plait_ref memref)
 {
     return entity_at(module, memref)->children[2];

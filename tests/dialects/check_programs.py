@@ -14,7 +14,7 @@ import mlir_passes
 REAL = harness.corpus() / "mlir" / "real"
 HERE = Path(__file__).resolve().parent
 TEXT = (REAL / "blas-d-fir.mlir").read_bytes()[:400_000]
-ORDERS = int(os.environ.get("PLAIT_ORDERS", 2 if harness.FULL else 0))
+ORDERS = int(os.environ.get("PLAIT_ORDERS", 0))
 BASIC = ["--mem2reg", "--canonicalize", "--cse", "--dce", "--symbol-dce"]
 
 
@@ -50,6 +50,6 @@ def check(case):
 
 
 RECIPES = [BASIC, ["-O"], ["-Os"]] if harness.FULL else [["-O"]]
-harness.check_all(check, [(name, flags) for name in (PROGRAMS if harness.FULL or ORDERS else ["bzip2"])
+harness.check_all(check, [(name, flags) for name in (PROGRAMS if harness.FULL else ["bzip2"])
                           for flags in RECIPES + [mlir_passes.random_order(random.Random(f"{name}{seed}"))
                                                   for seed in range(ORDERS)]])

@@ -1,23 +1,47 @@
-"""A generated MLIR program has the same checksum after each pass, and after all of them."""
-import harness
+"""A generated MLIR program has the same checksum after each pass, after -O and -Os, and after random orders of passes.
 
-SEEDS = 200 if harness.FULL else 8
-RECIPES = [[], ["--mem2reg"], ["--canonicalize"], ["--cse"], ["--dce"], ["--symbol-dce"], ["-O"]]
+The arguments FIRST LAST run only those seeds.
+"""
+import random
+import re
+import sys
+
+import harness
+import mlir_passes
+
+SEEDS = range(int(sys.argv[1]), int(sys.argv[2]) + 1) if sys.argv[1:] else range(1, 501 if harness.FULL else 5)
 
 
 def checksum(module):
-    return harness.run(harness.ORACLE / "run-mlir", stdin=module)
+    return int(harness.run(harness.ORACLE / "run-mlir", stdin=module))
+
+
+def all_agree(modules):
+    """Runs the modules as one program, since starting the tools takes longer than anything they then do."""
+    lines = [b"func.func @main() -> i64 {", b"%sum0 = arith.constant 0 : i64"]
+    functions = []
+    for index, module in enumerate(modules):
+        inside = module[module.index(b"module {") + len(b"module {"):module.rindex(b"}")]
+        functions.append(re.sub(rb"@(?=\w)", b"@v%d_" % index, inside))
+        lines += [b"%%r%d = func.call @v%d_main() : () -> i64" % (index, index),
+                  b"%%d%d = arith.xori %%r%d, %%r0 : i64" % (index, index),
+                  b"%%sum%d = arith.ori %%sum%d, %%d%d : i64" % (index + 1, index, index)]
+    return checksum(b"\n".join([*functions, *lines, b"return %%sum%d : i64 }" % len(modules)])) == 0
 
 
 def check(seed):
     shape = harness.MLIR_SHAPES[seed % len(harness.MLIR_SHAPES)]
-    size = 4 if shape == "skewed" else 40  # its large functions are a hundred times this
-    module = harness.run(harness.ORACLE / "gen-mlir", "--main", "--seed", seed, "--functions", 12, "--shape", shape,
+    size = 3 if shape == "skewed" else 40  # its large functions are a hundred times this
+    module = harness.run(harness.ORACLE / "gen-mlir", "--main", "--seed", seed, "--functions", 8, "--shape", shape,
                          "--size", size)
-    expected = checksum(module)
-    for recipe in RECIPES:
-        if checksum(harness.run(harness.PLAIT_OPT, *recipe, stdin=module)) != expected:
-            raise harness.Failure(f"the checksum changes with {recipe}")
+    rng = random.Random(seed)
+    recipes = [[], *([flag] for flag in mlir_passes.FLAGS), ["--mem2reg", "--canonicalize", "--cse"], ["-O"], ["-Os"],
+               ["--symbol-privatize=exclude=main", "--remove-dead-values", "-O"],
+               mlir_passes.random_order(rng), mlir_passes.random_order(rng)]
+    outputs = {harness.run(harness.PLAIT_OPT, *recipe, stdin=module): recipe for recipe in recipes}
+    if not all_agree([module, *outputs]):
+        wrong = [recipe for output, recipe in outputs.items() if checksum(output) != checksum(module)]
+        raise harness.Failure(f"the checksum changes with {wrong}")
 
 
-harness.check_all(check, range(1, SEEDS + 1))
+harness.check_all(check, SEEDS)

@@ -6,4 +6,6 @@ FLAGS = ["--mem2reg", "--canonicalize", "--cse", "--dce", "--symbol-dce", "--adc
 
 
 def random_order(rng):
-    return rng.choices(FLAGS, k=rng.randint(4, 12))
+    # Inlining every call would make a real program sixteen times as large.
+    return [flag + "=policy=cost cost-threshold=20" * (flag == "--inline")
+            for flag in rng.choices(FLAGS, k=rng.randint(4, 12))]

@@ -141,6 +141,8 @@ plait_ref simplify_reinterpret_cast(const rule_site *site)
     if (describes(site, &given, memref, metadata) &&
         memrefs_can_be_cast(site->module, type_of(site, memref), site->type, site->scratch))
         return cast_to_own_type(site, memref);
+    if (metadata)
+        return change_operand(site, 0, memref);
     return given.has_constant_operands ? rebuild_window(site, &given, site->type) : 0;
 }
 

@@ -60,7 +60,7 @@ static const char *check_reallocation(const op_instance *self)
     plait_ref source = self->op->operand_types[0], result = self->op->result_types[0];
     if (mlir_rank(module, source) != 1 || mlir_rank(module, result) != 1)
         return "source and result must be 1D memrefs";
-    if (layout_of(module, source) || layout_of(module, result))
+    if (has_layout(module, source) || has_layout(module, result))
         return "unsupported layout for source or result memref type";
     if (self->operands[1].count != dynamic_dimension_count(module, result))
         return problem(self, "%s dimension operand for result type %s",

@@ -76,10 +76,10 @@ static const char *read_regrouping(const op_instance *self, regrouping *shapes)
 static bool read_source_layout(const op_instance *self, strided_layout *layout, const char **fault)
 {
     plait_ref source = self->op->operand_types[0], result = self->op->result_types[0];
-    if (!*fault && !layout_of(self->module, source) && layout_of(self->module, result))
+    if (!*fault && !has_layout(self->module, source) && has_layout(self->module, result))
         *fault =
             problem(self, "expected a result with the identity layout but found %s", quoted(self, result));
-    return !*fault && layout_of(self->module, source) &&
+    return !*fault && has_layout(self->module, source) &&
            strides_of(self->module, source, self->scratch, layout);
 }
 
@@ -186,7 +186,7 @@ static const char *check_reshape(const op_instance *self)
                        quoted(self, shape));
     if (mlir_element_type(module, source) != mlir_element_type(module, result))
         return "element types of source and destination memref types should be the same";
-    if (layout_of(module, source) || layout_of(module, result))
+    if (has_layout(module, source) || has_layout(module, result))
         return "source and result memref types should have identity affine map";
     if (mlir_kind_of(module, result) == MLIR_MEMREF_TYPE &&
         mlir_dimension(module, shape, 0) != mlir_rank(module, result))

@@ -213,7 +213,7 @@ static const char *check_view(const op_instance *self)
 {
     const plait_module *module = self->module;
     plait_ref source = self->op->operand_types[0], result = self->op->result_types[0];
-    if (layout_of(module, source) || layout_of(module, result))
+    if (has_layout(module, source) || has_layout(module, result))
         return "unsupported map for base or result memref type";
     if (memory_space_of(module, source) != memory_space_of(module, result))
         return problem(self,

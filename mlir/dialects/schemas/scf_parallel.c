@@ -87,13 +87,20 @@ static void print_parallel(op_printer *self)
     print_attributes(self, " ", "");
 }
 
+/* mlir-opt accepts bounds that differ in number from the steps, though custom syntax cannot express them. */
+static const char *lower_parallel(op_lowering *self)
+{
+    const value_range *groups = self->instance.operands;
+    if (groups[0].count != groups[2].count || groups[1].count != groups[2].count)
+        self->code = SCF_RAGGED_PARALLEL;
+    return NULL;
+}
+
 static const char *check_parallel(const op_instance *self)
 {
     value_range steps = self->operands[2];
     if (!steps.count)
         return "needs at least one tuple element for lowerBound, upperBound and step";
-    if (self->operands[0].count != steps.count || self->operands[1].count != steps.count)
-        return "expects as many lower bounds and upper bounds as steps";
     for (uint32_t i = 0; i < steps.count; i++) {
         int64_t step;
         if (value_integer(self->op->body, self->op->operands[steps.first + i], &step) && step <= 0)
@@ -115,6 +122,7 @@ const op_schema parallel_schema = {
     .regions = 1,
     .parse = parse_parallel,
     .print = print_parallel,
+    .lower = lower_parallel,
     .check = check_parallel,
 };
 
@@ -167,7 +175,7 @@ static const char *check_reduce(const op_instance *self)
 
 const op_schema reduce_schema = {
     .operands = {{"operands", &any_type, VARIADIC}},
-    .parents = {SCF_PARALLEL},
+    .parents = {SCF_PARALLEL, SCF_RAGGED_PARALLEL},
     .regions = ANY_NUMBER,
     .parse = parse_reduce,
     .print = print_reduce,
