@@ -1,5 +1,6 @@
 /* The passes that every context starts with. Each is a flag as well. */
 #include "passes/passes.h"
+#include "driver/activity.h"
 #include "driver/context.h"
 #include "mlir/dialects/passes/passes.h"
 #include "runtime/pipeline/fixed_point.h"
@@ -19,6 +20,7 @@ void register_builtin_passes(plait_context *context)
     plait_register_pass(context, &remove_dead_values_pass);
     plait_register_pass(context, &strip_locations_pass);
     plait_register_pass(context, &symbol_privatize_pass);
+    plait_register_pass(context, &print_activity_pass);
 
     /* SPIR-V's. */
     for (const plait_pass_info *const *pass = spirv_passes; *pass; pass++)

@@ -120,6 +120,10 @@ static void render(buffer *out, const plait_diagnostic *diagnostic)
                                              [PLAIT_WARNING] = "warning",
                                              [PLAIT_REMARK] = "remark",
                                              [PLAIT_NOTE] = "note"};
+    if (diagnostic->severity == PLAIT_REPORT) {
+        buffer_append_string(out, diagnostic->message);
+        return;
+    }
     if (diagnostic->file) {
         buffer_printf(out, "%s:", diagnostic->file);
         if (diagnostic->line)

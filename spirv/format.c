@@ -103,6 +103,10 @@ const format_interface spirv_format = {
     .inlined_location = spirv_inlined_location,
     .float_rules = spirv_float_rules,
     .memory_class_of = spirv_memory_class_of,
+    .pointer_size = spirv_pointer_size,
+    .initial_contents = spirv_initial_contents,
+    .runs_once = spirv_runs_once,
+    .declare_part = spirv_declare_part,
     .is_structured = is_structured,
     .reconverges_maximally = reconverges_maximally,
 };

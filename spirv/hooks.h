@@ -50,3 +50,9 @@ bool spirv_simplify(plait_rewriter *rewriter, plait_ref op);
 
 /* format_fold.c: the constant that an op with operands but no meaning gives, or none. */
 plait_ref spirv_fold(const plait_body *body, plait_ref op);
+/* format_memory.c */
+uint32_t spirv_pointer_size(const plait_module *module);
+plait_ref spirv_initial_contents(const plait_body *table, plait_ref op);
+bool spirv_runs_once(const plait_body *body);
+void spirv_declare_part(plait_rewriter *rewriter, plait_ref declare, plait_ref local, const uint32_t *path,
+                        uint32_t depth);

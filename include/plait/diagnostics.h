@@ -8,15 +8,16 @@ typedef enum {
     PLAIT_ERROR,
     PLAIT_WARNING,
     PLAIT_REMARK,
-    PLAIT_NOTE /* adds to the diagnostic before it */
+    PLAIT_NOTE,  /* adds to the diagnostic before it */
+    PLAIT_REPORT /* lines that a pass was asked to print; rendered as they are */
 } plait_severity;
 
 /* The strings belong to the list. */
 typedef struct {
     plait_severity severity;
-    const char *file;    /* NULL if it is about no file */
-    uint32_t line;       /* from 1; 0 if unknown or if the file is binary */
-    uint32_t column;     /* from 1; 0 likewise */
+    const char *file; /* NULL if it is about no file */
+    uint32_t line;    /* from 1; 0 if unknown or if the file is binary */
+    uint32_t column;  /* from 1; 0 likewise */
     const char *message;
     const char *excerpt; /* the source line, or NULL */
 } plait_diagnostic;

@@ -150,3 +150,6 @@ bool *find_active_ops(const activity_view *view, arena *memory);
 /* Whether a value of this type may be a float or hold one; whether it may lead to one through a pointer. */
 bool type_holds_floats(const plait_module *module, plait_ref type);
 bool type_points_to_floats(const plait_module *module, plait_ref type);
+
+/* Whether it is a pointer or a handle, or may hold one. */
+bool type_carries_pointers(const plait_module *module, plait_ref type);

@@ -77,9 +77,6 @@ uint32_t activity_effects(const function_solver *self, plait_ref op);
 /* Whether a value of this type may itself hold a derivative. An integer may, as the bits of a float. */
 bool type_carries_data(const plait_module *module, plait_ref type);
 
-/* Whether it is a pointer or a handle, or may hold one. */
-bool type_carries_pointers(const plait_module *module, plait_ref type);
-
 /* NULL if the call cannot be reached. */
 const call_ports *find_call_ports(const function_activity *function, plait_ref op);
 

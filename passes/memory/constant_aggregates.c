@@ -100,6 +100,9 @@ static void load_parts(forwarder *self, plait_ref load)
         plait_ref *operands =
             arena_copy(self->aliases->memory, op_operands(body, extract), count * sizeof *operands);
         operands[0] = op_address(body, load);
+        for (uint32_t index = 1; index < count; index++)
+            operands[index] =
+                index_constant(body->module, (uint32_t)literal_value(body->module, operands[index]));
         rewriter_insert_before(self->rewriter, extract);
         plait_ref chain = body->module->format->build(self->rewriter, load, PLAIT_MEANING_ACCESS_CHAIN, type,
                                                       operands, count);

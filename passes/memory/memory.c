@@ -13,6 +13,11 @@ bool find_part(layouts *sizes, plait_ref whole, int32_t offset, plait_ref part, 
     return true;
 }
 
+plait_ref index_constant(plait_module *module, uint32_t index)
+{
+    return constant_uniform(module, module->format->integer_type(module, 32), index);
+}
+
 plait_ref build_part(plait_rewriter *rewriter, plait_ref like, plait_meaning chain_or_extract,
                      plait_ref whole, const part_path *path, plait_ref part)
 {
@@ -21,7 +26,9 @@ plait_ref build_part(plait_rewriter *rewriter, plait_ref like, plait_meaning cha
     plait_module *module = rewriter->body->module;
     plait_ref operands[1 + LAYOUT_DEPTH_LIMIT] = {whole};
     for (uint32_t i = 0; i < path->depth; i++)
-        operands[1 + i] = literal_make(module, path->indices[i]);
+        operands[1 + i] = chain_or_extract == PLAIT_MEANING_EXTRACT
+                              ? literal_make(module, path->indices[i])
+                              : index_constant(module, path->indices[i]);
     return module->format->build(rewriter, like, chain_or_extract, part, operands, 1 + path->depth);
 }
 

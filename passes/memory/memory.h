@@ -24,6 +24,9 @@ typedef struct {
 /* Finds the part of type `part` that lies `offset` bytes into a `whole`. */
 bool find_part(layouts *sizes, plait_ref whole, int32_t offset, plait_ref part, part_path *path);
 
+/* An index for an access chain. */
+plait_ref index_constant(plait_module *module, uint32_t index);
+
 /* A pointer to that part, or its value; `whole` itself for an empty path. */
 plait_ref build_part(plait_rewriter *rewriter, plait_ref like, plait_meaning chain_or_extract,
                      plait_ref whole, const part_path *path, plait_ref part);
