@@ -50,6 +50,7 @@ bool spirv_simplify(plait_rewriter *rewriter, plait_ref op);
 
 /* format_fold.c: the constant that an op with operands but no meaning gives, or none. */
 plait_ref spirv_fold(const plait_body *body, plait_ref op);
+
 /* format_memory.c */
 uint32_t spirv_pointer_size(const plait_module *module);
 plait_ref spirv_initial_contents(const plait_body *table, plait_ref op);

@@ -3,6 +3,7 @@
 #include "mlir/dialects/build.h"
 #include "mlir/dialects/cache.h"
 #include "mlir/dialects/constants.h"
+#include "mlir/dialects/memory.h"
 #include "mlir/dialects/rules/rules.h"
 #include "mlir/dialects/verify.h"
 
@@ -39,8 +40,10 @@ static memory_class memory_class_of(const plait_body *body, plait_ref root)
     if (meaning == PLAIT_MEANING_LOCAL)
         return MEMORY_FUNCTION;
     op_place global;
-    if (meaning != PLAIT_MEANING_ADDRESS_OF ||
-        find_symbol((op_place){body, root}, op_operand(body, root, 0), &global) != SYMBOL_FOUND)
+    bool is_symbol = entity_kind_of(body->module, root) == ENTITY_SYMBOL && body_entry(body);
+    if ((meaning != PLAIT_MEANING_ADDRESS_OF && !is_symbol) ||
+        find_symbol((op_place){body, is_symbol ? block_terminator(body, body_entry(body)) : root},
+                    is_symbol ? root : op_operand(body, root, 0), &global) != SYMBOL_FOUND)
         return MEMORY_UNKNOWN;
     bool is_constant =
         schema_of(code_of(global.body, global.op)) && op_attribute(global.body, global.op, "constant");
@@ -79,5 +82,8 @@ const format_interface mlir_format = {
     .inlined_location = mlir_inlined_location,
     .float_rules = float_rules,
     .memory_class_of = memory_class_of,
+    .pointer_size = mlir_pointer_size,
+    .constant_offset = mlir_constant_offset,
+    .known_effects = mlir_known_effects,
     .is_structured = is_structured,
 };
