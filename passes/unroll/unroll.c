@@ -1,4 +1,4 @@
-/* Unrolls in full the loops that have one exit, a constant number of turns and no loop inside: those that ask
+/* Unrolls in full the loops that have one exit and a constant number of turns: those that ask
  * for it, and any that gets smaller. Nests are done from the inside, one level a round. */
 #include "analysis/loops.h"
 #include "analysis/nesting.h"
@@ -40,6 +40,16 @@ static u32_vector list_blocks(unroller *self, const loop_info *loop)
         uint32_t begin = self->positions[loop->header];
         uint32_t end = self->positions[block_at(self->body, loop->header)->merge];
         blocks = (u32_vector){self->constructs.order.items + begin, end > begin ? end - begin : 0, 0};
+    } else if (loop->own_block_end != loop->block_end) {
+        blocks = (u32_vector){0};
+        for (uint32_t i = self->tree.nodes[loop->header].enter;
+             blocks.count < loop->block_end - loop->first_block;) {
+            plait_block block = self->tree.preorder[i];
+            bool is_inner = loop_contains(&self->forest, (uint32_t)(loop - self->forest.loops), block);
+            if (is_inner)
+                VECTOR_PUSH(self->scratch, &blocks, block);
+            i = is_inner ? i + 1 : self->tree.nodes[block].exit;
+        }
     }
     for (uint32_t i = 0; i < blocks.count; i++)
         self->owners[blocks.items[i]] = loop->header;
@@ -119,6 +129,7 @@ static bool stays_structured(const unroller *self, const loop_edges *edges)
 typedef struct {
     uint64_t operations; /* with blocks and block arguments */
     uint64_t steering;   /* those of them that no copy needs */
+    bool may_end_early;  /* it returns or ends the invocation */
 } loop_size;
 
 /* False if something in the loop cannot be copied. */
@@ -140,6 +151,8 @@ static bool measure(const plait_body *body, const u32_vector *blocks, loop_size 
             if (op_has(body, op, unfit) || node_at(body, op)->regions)
                 return false;
             size->operations += !op_has(body, op, PLAIT_TRAIT_DEBUG);
+            size->may_end_early |=
+                meaning_of(body, op) == PLAIT_MEANING_RETURN || meaning_of(body, op) == PLAIT_MEANING_ABORT;
         }
     }
     return true;
@@ -164,6 +177,18 @@ static void order_blocks(unroller *self, const u32_vector *blocks, counted_loop 
     loop->block_count = blocks->count;
 }
 
+static bool counts_evenly(const loop_control *control)
+{
+    for (uint32_t i = 0; i < control->count; i++) {
+        plait_meaning meaning = meaning_of(control->body, control->nodes[i]);
+        if (meaning != PLAIT_MEANING_ARGUMENT && meaning != PLAIT_MEANING_ADD &&
+            meaning != PLAIT_MEANING_SUB && meaning != PLAIT_MEANING_NOT &&
+            !meaning_is_integer_comparison(meaning) && !meaning_is_conversion(meaning))
+            return false;
+    }
+    return true;
+}
+
 static bool choose_loop(unroller *self, const loop_info *found, counted_loop *loop)
 {
     const plait_body *body = self->body;
@@ -179,7 +204,9 @@ static bool choose_loop(unroller *self, const loop_info *found, counted_loop *lo
     loop_control control;
     if (!find_loop_control(body, &loop->edges, &control))
         return false;
-    bool is_asked = self->honours_marks && hints & BLOCK_UNROLL;
+    /* Other marked loops are left for the driver to judge: they grow most, for turns that may never run. */
+    bool is_asked =
+        self->honours_marks && hints & BLOCK_UNROLL && !size.may_end_early && counts_evenly(&control);
     uint64_t turn = MAX(size.operations - MIN(size.operations, size.steering + control.count), 1);
     uint64_t most_turns =
         is_asked ? (size.operations + self->room) / turn : MIN(size.operations / turn, MOST_UNMARKED_REPEATS);
@@ -204,6 +231,17 @@ static void survey_constructs(unroller *self)
         self->positions[self->constructs.order.items[i]] = i;
 }
 
+/* Only where control flow is not structured may a marked loop be unrolled with loops inside it. */
+static bool may_take_inner_loops(const unroller *self, uint32_t number)
+{
+    const loop_info *loops = self->forest.loops;
+    for (uint32_t inner = number + 1; inner < loops[number].end; inner++)
+        if (self->constructs.places || !(block_at(self->body, loops[number].header)->flags & BLOCK_UNROLL) ||
+            loops[inner].depth > loops[number].depth + MOST_ROUNDS)
+            return false;
+    return true;
+}
+
 /* Returns how many loops it unrolled; `*exposed` says whether any of them was inside another. */
 static uint32_t run_round(unroller *self, plait_rewriter *rewriter, bool *exposed)
 {
@@ -214,15 +252,19 @@ static uint32_t run_round(unroller *self, plait_rewriter *rewriter, bool *expose
     survey_constructs(self);
     cloner copier = {0};
     uint32_t count = 0;
-    for (uint32_t i = 1; i < self->forest.count; i++) {
+    bool *has_changed_inside = ARENA_ZEROED(self->scratch, bool, self->forest.count);
+    for (uint32_t i = self->forest.count; --i;) {
         const loop_info *found = &self->forest.loops[i];
         counted_loop loop;
-        if (found->op || found->end != i + 1 || !choose_loop(self, found, &loop))
-            continue;
-        if (!count++)
-            copier = cloner_create(rewriter, self->body, self->scratch);
-        expand_loop(&copier, &loop);
-        *exposed |= found->parent != 0;
+        if (!has_changed_inside[i] && may_take_inner_loops(self, i) && !found->op &&
+            choose_loop(self, found, &loop)) {
+            if (!count++)
+                copier = cloner_create(rewriter, self->body, self->scratch);
+            expand_loop(&copier, &loop);
+            has_changed_inside[i] = true;
+        }
+        has_changed_inside[found->parent] |= has_changed_inside[i];
+        *exposed |= has_changed_inside[i] && found->parent;
     }
     return count;
 }
