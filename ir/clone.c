@@ -80,6 +80,8 @@ static plait_ref copy_op(cloner *self, plait_ref op, plait_block block, plait_re
     node->operands = operands;
     node->regions = 0;
     node->location = copy_location(self, node->location);
+    if (self->is_inlining && node->attributes && body->module->format->inlined_attributes)
+        node->attributes = body->module->format->inlined_attributes(body->module, node->attributes);
     memset(body->operands + operands, 0, node->operand_count * sizeof(plait_ref));
     body_insert_op(body, block, before, copy);
     VECTOR_PUSH(self->scratch, &self->ops, op);

@@ -129,6 +129,9 @@ struct format_interface {
     /* The location of an op after its function was inlined at a call with location `call`. */
     plait_ref (*inlined_location)(plait_module *module, plait_ref location, plait_ref call);
 
+    /* An op's attributes without what held only within its old function. May be NULL. */
+    plait_ref (*inlined_attributes)(plait_module *module, plait_ref attributes);
+
     uint32_t (*float_rules)(const plait_body *body, plait_ref op);
 
     /* `root` is a pointer as far back as it can be traced: a symbol, a LOCAL, or anything else. */

@@ -23,6 +23,24 @@ static plait_ref local_type(const plait_body *body, plait_ref local)
     return is_one && !op_attribute(body, local, "inalloca") ? op_attribute(body, local, "elem_type") : 0;
 }
 
+/* Alias scopes speak of one execution of their function, a tail call promises to touch no variable of the
+ * frame that it is in, and a loop's locations lie in its function. */
+static plait_ref inlined_attributes(plait_module *module, plait_ref attributes)
+{
+    static const struct {
+        const char *name;
+        const char *mark; /* in the value's text */
+    } stale[] = {
+        {"alias_scopes", ""}, {"noalias_scopes", ""}, {"TailCallKind", "<tail>"}, {"loop_annotation", "Loc"}};
+    plait_ref properties = mlir_parts_of(module, attributes).properties;
+    for (size_t i = 0; i < COUNT_OF(stale); i++) {
+        plait_ref value = mlir_lookup(module, properties, stale[i].name);
+        if (value && strstr(mlir_text(module, value).bytes, stale[i].mark))
+            attributes = with_named_attribute(module, attributes, stale[i].name, 0);
+    }
+    return attributes;
+}
+
 static uint32_t float_rules(const plait_body *body, plait_ref op)
 {
     uint32_t rules = FLOAT_FOLD | FLOAT_APPROXIMATE;
@@ -80,6 +98,7 @@ const format_interface mlir_format = {
     .local_type = local_type,
     .describe_value = mlir_describe_value,
     .inlined_location = mlir_inlined_location,
+    .inlined_attributes = inlined_attributes,
     .float_rules = float_rules,
     .memory_class_of = memory_class_of,
     .pointer_size = mlir_pointer_size,

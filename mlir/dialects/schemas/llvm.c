@@ -74,19 +74,31 @@ const op_schema llvm_return_schema = {.operands = {{"arg", &any_type, OPTIONAL}}
 
 static bool must_stay_a_call(const op_lowering *self)
 {
-    const plait_module *module = self->instance.module;
     const entry_list *properties = &self->properties;
-    plait_ref tail = entries_get(properties, "TailCallKind");
     return entries_get(properties, "no_inline") || entries_get(properties, "var_callee_type") ||
-           copies_an_argument(module, entries_get(properties, "arg_attrs")) ||
-           (mlir_kind_of(module, tail) == MLIR_DIALECT_ATTRIBUTE &&
-            strstr(mlir_text(module, tail).bytes, "musttail"));
+           copies_an_argument(self->instance.module, entries_get(properties, "arg_attrs"));
 }
 
+/* Whether the call ties itself to the frame that it is in: as a guaranteed tail call, or by returning twice,
+ * which calls do not say in this dialect. */
+static bool needs_its_frame(const op_lowering *self)
+{
+    static const char *const return_twice[] = {"setjmp", "sigsetjmp", "savectx", "vfork", "getcontext"};
+    const plait_module *module = self->instance.module;
+    plait_ref tail = entries_get(&self->properties, "TailCallKind"),
+              callee = entries_get(&self->properties, "callee");
+    const char *name = callee ? mlir_text(module, callee).bytes : "";
+    for (size_t i = 0; i < COUNT_OF(return_twice); i++)
+        if (strcmp(name + strspn(name, "_"), return_twice[i]) == 0)
+            return true;
+    return tail && strstr(mlir_text(module, tail).bytes, "musttail");
+}
+
+/* Such a call, or one with operand bundles, is a variant without a meaning. */
 static const char *lower_call(op_lowering *self)
 {
-    if (self->instance.operands[1].count) {
-        self->code = LLVM_BUNDLED_CALL;
+    if (self->instance.operands[1].count || needs_its_frame(self)) {
+        self->code = LLVM_SPECIAL_CALL;
         return NULL;
     }
     self->flags = must_stay_a_call(self) ? NODE_MODIFIED : 0;
@@ -100,7 +112,7 @@ static const char *lower_call(op_lowering *self)
 static void raise_call(op_raising *self)
 {
     const mlir_op *view = self->view;
-    if (view->code == LLVM_BUNDLED_CALL)
+    if (view->code == LLVM_SPECIAL_CALL)
         return;
     if (!ref_is_local(op_operand(view->body, view->op, 0)))
         raise_first_property(self);
@@ -110,7 +122,7 @@ static void raise_call(op_raising *self)
 
 static const char *check_call(const plait_body *body, plait_ref op, arena *scratch)
 {
-    if (code_of(body, op) == LLVM_BUNDLED_CALL || ref_is_local(op_operand(body, op, 0)))
+    if (code_of(body, op) == LLVM_SPECIAL_CALL || ref_is_local(op_operand(body, op, 0)))
         return NULL;
     op_place callee;
     const char *fault = resolve_operand(body, op, "function", scratch, &callee);

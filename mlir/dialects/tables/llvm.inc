@@ -23,7 +23,7 @@ OP(LLVM_INVOKE, any_branch_schema, "llvm.invoke", TERMINATOR | UNIQUE, MEANS(NON
 OP(LLVM_RESUME, any_operands_schema, "llvm.resume", TERMINATOR | UNIQUE, MEANS(NONE))
 OP(LLVM_BLOCKTAG, no_values_schema, "llvm.blocktag", UNIQUE, MEANS(NONE))
 OP(LLVM_CALL, llvm_call_schema, "llvm.call", 0, MEANS(CALL))
-OP(LLVM_BUNDLED_CALL, llvm_call_schema, "llvm.call", 0, MEANS(NONE))
+OP(LLVM_SPECIAL_CALL, llvm_call_schema, "llvm.call", UNIQUE, MEANS(NONE))
 
 OP(LLVM_ALLOCA, llvm_alloca_schema, "llvm.alloca", 0, MEANS(LOCAL), .effects = PLAIT_EFFECT_ALLOCATE,
    .value = NO_OPERAND)
