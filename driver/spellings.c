@@ -4,11 +4,12 @@
 #include "driver/spellings.h"
 
 /* No handle may be left in a local, however many rounds that takes. */
-#define LEGALIZE                                                                                           \
-    "inline,private-to-local,composite-fixed-point-pass{name=legalization pipeline={sroa,mem2reg,"         \
-    "canonicalize{cse=true},forward-memory,eliminate-dead-stores,adce,unroll}},spirv-legalize,dce,symbol-" \
-    "dce,"                                                                                                 \
-    "spirv-trim-interfaces,spirv-prune"
+#define LEGALIZE                                                                                         \
+    "spirv-legalize,inline{default-pipeline=dce},private-to-local,composite-fixed-point-pass{name="      \
+    "legalization "                                                                                      \
+    "pipeline={spirv-legalize,sroa,mem2reg,canonicalize{cse=true},forward-memory,eliminate-dead-stores," \
+    "adce,"                                                                                              \
+    "unroll}},symbol-dce,spirv-trim-interfaces,spirv-prune"
 
 const spelling spellings[] = {
     {"ccp", "sccp", .help = "Propagate constants through branches"},

@@ -35,6 +35,30 @@ static void mend_storage_class(plait_rewriter *rewriter, plait_ref node)
                           spirv_pointer_type(body->module, origin->extent, type->children[0]));
 }
 
+/* The inliner takes only well-typed calls, so a pointer of another storage class goes by way of a copy that
+ * has the parameter's type. The next run of this pass mends that copy, and all that derives from it. */
+static void disguise_arguments(plait_rewriter *rewriter, plait_ref call)
+{
+    const plait_body *body = rewriter->body;
+    plait_ref callee_type = value_type(body, op_operand(body, call, 0));
+    if (entity_kind_of(body->module, callee_type) != TYPE_FUNCTION)
+        return;
+    const entity *signature = entity_at(body->module, callee_type);
+    for (uint32_t i = 0; i < signature->extent && i + 1 < op_operand_count(body, call); i++) {
+        plait_ref argument = op_operand(body, call, i + 1), expected = signature->children[i];
+        const entity *type = pointer_type_of(body, argument);
+        if (!type || entity_ref(type) == expected ||
+            type_pointee(body->module, expected) != type->children[0])
+            continue;
+        op_state copy = {.code = spirv_code_of_opcode(SpvOpCopyObject),
+                         .type = expected,
+                         .operands = &argument,
+                         .operand_count = 1};
+        rewriter_insert_before(rewriter, call);
+        rewriter_set_operand(rewriter, call, i + 1, rewriter_create(rewriter, &copy));
+    }
+}
+
 static bool is_interpolation(const plait_body *body, plait_ref op)
 {
     uint32_t code = node_at(body, op)->code;
@@ -88,6 +112,8 @@ static plait_pass_result run(plait_pass_state *state)
             mend_storage_class(rewriter, argument);
         FOR_EACH_OP(op, body, order.items[i]) {
             mend_storage_class(rewriter, op);
+            if (meaning_of(body, op) == PLAIT_MEANING_CALL)
+                disguise_arguments(rewriter, op);
             if (is_interpolation(body, op))
                 mend_interpolation(rewriter, op, pass_scratch(state));
         }
