@@ -115,6 +115,11 @@ bool callee_fits_call(const inline_callee *callee, const plait_body *caller, pla
     const plait_body *body = callee->body;
     if (node_at(caller, call)->flags & NODE_MODIFIED)
         return false;
+    /* In unreachable code a call may be its own argument. */
+    for (uint32_t i = 1; i < op_operand_count(caller, call); i++)
+        if (ref_is_local(op_operand(caller, call, i)) &&
+            value_definition(caller, op_operand(caller, call, i)) == call)
+            return false;
     uint32_t index = 1;
     FOR_EACH_ARGUMENT(parameter, body, body_entry(body))
         if (index == op_operand_count(caller, call) ||

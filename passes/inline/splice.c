@@ -146,9 +146,6 @@ static plait_ref returned_value(const splice *self, plait_ref exit, uint32_t ind
 static void replace_result(const splice *self, plait_ref result, plait_ref value)
 {
     value = keep_mark(self, value, *node_at(self->rewriter->body, result));
-    /* In unreachable code a call may be its own argument. */
-    if (value == result)
-        value = make_undefined(self->rewriter, result, value_type(self->rewriter->body, result));
     rewriter_replace_uses(self->rewriter, result, value);
 }
 
@@ -246,6 +243,7 @@ void splice_call(cloner *copier, const inline_site *site, const inline_callee *c
     }
     /* Only ill-typed code uses a void result. */
     if (value_type(rewriter->body, site->call) && value_is_used(rewriter->body, site->call))
-        replace_result(&self, site->call, site->call);
+        replace_result(&self, site->call,
+                       make_undefined(rewriter, site->call, value_type(rewriter->body, site->call)));
     rewriter_erase(rewriter, site->call);
 }

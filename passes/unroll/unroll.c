@@ -61,6 +61,17 @@ static bool is_inside(const unroller *self, plait_block header, plait_block bloc
     return block < self->forest.block_limit && self->owners[block] == header;
 }
 
+/* A kernel's merge instructions are only hints, and need not nest. */
+static bool keeps_structure_inside(const unroller *self, plait_block header, plait_block block)
+{
+    const ir_block *inner = block_at(self->body, block);
+    const plait_block related[] = {inner->merge, inner->merge_of, inner->continue_of};
+    for (size_t i = 0; i < COUNT_OF(related); i++)
+        if (related[i] && !is_inside(self, header, related[i]))
+            return false;
+    return true;
+}
+
 static bool set_once(plait_ref *slot, plait_ref edge)
 {
     bool is_first = !*slot;
@@ -73,6 +84,8 @@ static bool find_edges(const unroller *self, const u32_vector *blocks, loop_edge
     const plait_body *body = self->body;
     for (uint32_t i = 0; i < blocks->count; i++) {
         plait_block block = blocks->items[i];
+        if (i && !keeps_structure_inside(self, edges->header, block))
+            return false;
         for (uint32_t k = 0; k < block_incoming_count(body, block); k++) {
             bool is_inner = is_inside(self, edges->header, block_predecessor(body, block, k));
             if (i ? !is_inner
