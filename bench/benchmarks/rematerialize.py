@@ -17,7 +17,7 @@ HIGH_PRESSURE = 32
 
 def peaks(bench: Bench, file: Path) -> list[int]:
     command = [str(word) for word in bench.plait(file, "--print-register-pressure=format=json")]
-    report = json.loads(subprocess.run(command, capture_output=True, check=True).stderr.removeprefix(b"note: "))
+    report = json.loads(subprocess.run(command, capture_output=True, check=True).stderr)
     return [function["peak"] for function in sorted(report["functions"], key=lambda function: function["index"])]
 
 

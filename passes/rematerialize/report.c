@@ -173,7 +173,7 @@ static plait_pass_result run(plait_pass_state *state)
     }
     buffer_append_string(&out, self.is_json ? "]}\n" : "");
     if (out.size)
-        diagnose(pass_diagnostics(state), PLAIT_NOTE, NULL, "%s", buffer_string(&out));
+        diagnose(pass_diagnostics(state), PLAIT_REPORT, NULL, "%s", buffer_string(&out));
     buffer_free(&out);
     buffer_free(&spare);
     return PLAIT_UNCHANGED;

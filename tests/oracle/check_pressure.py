@@ -78,7 +78,7 @@ def counted_peaks(module):
 
 def reported_peaks(module):
     report = subprocess.run([harness.PLAIT_OPT, "--print-register-pressure=format=json", "-o", os.devnull], input=module,
-                            capture_output=True, check=True).stderr.removeprefix(b"note: ")
+                            capture_output=True, check=True).stderr
     return [function["peak"] for function in sorted(json.loads(report)["functions"], key=lambda f: f["index"])]
 
 

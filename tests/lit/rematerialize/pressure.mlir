@@ -4,7 +4,7 @@
 // BAD: 'format' must be text or json, not 'xml'
 
 // A value that a loop uses is live in all of it; one that an arm uses dies there.
-// CHECK: {{(note: )?}}loop: peak 13 before arith.muli in block 1 at {{.*}}pressure.mlir:[[# @LINE + 7]]:{{[0-9]+}}
+// CHECK: loop: peak 13 before arith.muli in block 1 at {{.*}}pressure.mlir:[[# @LINE + 7]]:{{[0-9]+}}
 // JSON: {"name": "loop", "index": 0, "peak": 13, "op": "arith.muli", "block": 1, {{.*}} "block_peaks": [9, 13]},
 func.func @loop(%n: index, %wide: vector<4xi32>, %m: memref<i32>, %s: i64) {
   scf.for %i = %n to %n step %n {
