@@ -10,7 +10,7 @@
 #define PROMOTE "mem2reg," CLEAN_UP(1)
 
 /* What only the functions that stay need. */
-#define FINISH "forward-memory,eliminate-dead-stores,eliminate-dead-elements,adce," CLEAN_UP(4)
+#define FINISH "sroa,mem2reg,forward-memory,eliminate-dead-stores,eliminate-dead-elements,adce," CLEAN_UP(4)
 
 #define INLINE(policy) "inline{policy=" policy " default-pipeline={" PROMOTE "}}"
 #define UNROLL(marked) "unroll{marked=" marked " pipeline={" PROMOTE "}}"
@@ -18,11 +18,11 @@
 const recipe recipes[] = {
     {.flag = "O",
      .help = "Optimize",
-     .spirv = INLINE("auto") "," UNROLL("true") "," FINISH ",spirv-prune",
+     .spirv = INLINE("auto") ",private-to-local," UNROLL("true") "," FINISH ",spirv-prune",
      .mlir = INLINE("cost") "," FINISH ",symbol-dce"},
     {.flag = "Os",
      .help = "Optimize for size",
-     .spirv = INLINE("size") "," UNROLL("false") "," FINISH ",spirv-prune",
+     .spirv = INLINE("size") ",private-to-local," UNROLL("false") "," FINISH ",spirv-prune",
      .mlir = INLINE("size") "," FINISH ",symbol-dce"},
 };
 

@@ -149,8 +149,11 @@ static plait_ref with_state(const annotator *self, plait_ref dictionary, const c
 static plait_ref with_numbered_flag(const annotator *self, plait_ref dictionary, const char *prefix,
                                     uint32_t number, plait_ref value)
 {
-    return with_flag(self, dictionary, arena_printf(self->scratch, "%s%u", prefix, number),
-                     value_is_active(self->view, value));
+    /* There a function's arguments are active by declaration. */
+    const plait_body *body = self->view->body;
+    bool is_parameter = node_is_argument(body, value) && node_block(body, value) == body_entry(body);
+    bool is_active = (is_parameter ? value_is_varied : value_is_active)(self->view, value);
+    return with_flag(self, dictionary, arena_printf(self->scratch, "%s%u", prefix, number), is_active);
 }
 
 static plait_ref with_argument_flags(const annotator *self, plait_ref dictionary, plait_region first)
