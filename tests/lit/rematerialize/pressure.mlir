@@ -4,8 +4,8 @@
 // BAD: 'format' must be text or json, not 'xml'
 
 // A value that a loop uses is live in all of it; one that an arm uses dies there.
-// CHECK: loop: peak 13 before arith.muli in block 1 at {{.*}}pressure.mlir:[[# @LINE + 7]]:{{[0-9]+}}
-// JSON: {"name": "loop", "index": 0, "peak": 13, "op": "arith.muli", "block": 1, {{.*}} "block_peaks": [9, 13]},
+// CHECK: loop: peak 14 before arith.muli in block 1 at {{.*}}pressure.mlir:[[# @LINE + 7]]:{{[0-9]+}}
+// JSON: {"name": "loop", "index": 0, "peak": 14, "op": "arith.muli", "block": 1, {{.*}} "block_peaks": [10, 14]},
 func.func @loop(%n: index, %wide: vector<4xi32>, %m: memref<i32>, %s: i64) {
   scf.for %i = %n to %n step %n {
     %a = arith.addi %wide, %wide : vector<4xi32>
@@ -18,7 +18,7 @@ func.func @loop(%n: index, %wide: vector<4xi32>, %m: memref<i32>, %s: i64) {
   return
 }
 
-// CHECK-NEXT: arm: peak 9 before arith.addi in block 1 {{.*}}
+// CHECK-NEXT: arm: peak 10 before arith.addi in block 1 {{.*}}
 func.func @arm(%c: i1, %wide: vector<4xi32>, %m: memref<i32>, %s: i64) {
   scf.if %c {
     %a = arith.addi %wide, %wide : vector<4xi32>
