@@ -215,28 +215,33 @@ void remap_settle(entity_remap *remap)
     arena_free(&self.memory);
 }
 
-/* Stores only what differs, since an empty body's arrays are constant. */
-static bool rewrite(const entity_remap *remap, plait_ref *place)
+/* Returns the bits that changed. It has no branch, since which references are entities cannot be predicted.
+ */
+static uint32_t rewrite(const plait_ref *images, uint32_t limit, plait_ref *place)
 {
-    plait_ref image = remap_image(remap, *place);
-    if (image == *place)
-        return false;
-    *place = image;
-    return true;
+    plait_ref old = *place;
+    uint32_t index = old - ref_make(REF_ENTITY, 0), applies = -(uint32_t)(index < limit);
+    uint32_t difference = (images[index & applies] ^ old) & applies;
+    *place = old ^ difference;
+    return difference;
 }
 
 bool remap_body(const entity_remap *remap, plait_body *body)
 {
-    bool changed = body->has_pending_attributes && rewrite(remap, &body->pending_attributes);
+    const plait_ref *images = remap->images;
+    uint32_t limit = remap->limit;
+    if (limit == 0)
+        return false;
+    uint32_t changed = body->has_pending_attributes ? rewrite(images, limit, &body->pending_attributes) : 0;
     FOR_EACH_NODE(each, body) {
         ir_node *node = node_at(body, each);
-        changed |= rewrite(remap, &node->type);
-        changed |= rewrite(remap, &node->attributes);
-        changed |= rewrite(remap, &node->location);
-        for (uint32_t i = 0; i < node->operand_count; i++)
-            changed |= rewrite(remap, &body->operands[node->operands + i]);
+        changed |= rewrite(images, limit, &node->type) | rewrite(images, limit, &node->attributes) |
+                   rewrite(images, limit, &node->location);
+        for (plait_ref *operand = body->operands + node->operands, *end = operand + node->operand_count;
+             operand < end; operand++)
+            changed |= rewrite(images, limit, operand);
     }
     for (plait_block block = 1; block < body_block_limit(body); block++)
-        changed |= rewrite(remap, &block_at(body, block)->control);
+        changed |= rewrite(images, limit, &block_at(body, block)->control);
     return changed;
 }

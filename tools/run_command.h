@@ -81,7 +81,8 @@ static int run_command(plait_command *created, int argc, char **argv)
     int status = plait_command_run(command, (const char *const *)argv + 1, (size_t)argc - 1);
     if (stop_signal)
         end_by(stop_signal);
-#ifdef __SANITIZE_ADDRESS__ /* so that what is still reachable cannot hide a leak */
+#ifdef __SANITIZE_ADDRESS__         /* so that what is still reachable cannot hide a leak */
+    (void)signal(SIGABRT, SIG_DFL); /* a report of a leak aborts, when the command is gone */
     plait_command_destroy(command);
 #endif
     return status;
