@@ -87,5 +87,5 @@ typedef struct {
 range_finder range_finder_create(const liveness *live, arena *scratch);
 
 /* The range of a value with this start and uses at these points, in `memory`. */
-live_range find_range(range_finder *finder, live_start start, const uint32_t *uses, uint32_t count,
+live_range find_range(range_finder *self, live_start start, const uint32_t *uses, uint32_t count,
                       arena *memory);

@@ -1,7 +1,7 @@
 """What a driver makes of the output
 
-Totals over the compute shaders that Mesa's RADV compiles, for a Radeon RX 6800 and without a GPU, in all four forms. The driver
-is slow, so only every 24th of ggml's shaders is compiled unless `PLAIT_FULL=1` is set.
+Totals over the compute shaders that Mesa's RADV compiles, for a Radeon RX 6800 and without a GPU, in all four forms.
+The driver is slow, so only every 24th of ggml's shaders is compiled unless `PLAIT_FULL=1` is set.
 """
 import os
 import shutil
@@ -39,9 +39,10 @@ def run(bench: Bench) -> None:
             bench.output.mkdir()
             output_of(*command)
             results[name] = statistics(program, sorted(bench.output.iterdir()), bench.threads)
-    common = set.intersection(*map(set, results.values()))
+    common = [file for file in results["no pass"] if all(file in result for result in results.values())]
     if not common:
         raise Skip("RADV compiled no shader")
-    table = bench.table(f"{len(common)} shaders:", "passes", "vector registers", "scalar registers", "spills", "code bytes")
+    table = bench.table(f"{len(common)} shaders:", "passes", "vector registers", "scalar registers", "spills",
+                        "code bytes")
     for name, result in results.items():
         table.add(name, *map(sum, zip(*(result[file] for file in common))))

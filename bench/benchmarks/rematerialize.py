@@ -1,6 +1,7 @@
 """Rematerialization
 
-What `--rematerialize` adds to the time of `-O`, and what it does to the functions whose peak after `-O` is 32 registers or more.
+What `--rematerialize` adds to the time of `-O`, and what it does to the functions whose peak after `-O` is 32
+registers or more.
 """
 import json
 import shutil
@@ -34,10 +35,10 @@ def optimized(bench: Bench, files: list[Path], name: str, flag: str) -> list[Pat
     return [folder / file.name for file in files]
 
 
-def summary(rows: list[tuple[int, ...]]) -> list[int | Figure]:
+def summary(rows: list[tuple[int, ...]]) -> tuple[int | Figure, ...]:
     old_peak, new_peak, old_size, new_size = map(sum, zip(*rows))
     means = [Figure(total / len(rows), f"{total / len(rows):.1f}") for total in (old_peak, new_peak)]
-    return [len(rows), *means, percent(1 - new_peak / old_peak), percent(new_size / old_size - 1)]
+    return len(rows), *means, percent(1 - new_peak / old_peak), percent(new_size / old_size - 1)
 
 
 def run(bench: Bench) -> None:

@@ -77,14 +77,15 @@ def counted_peaks(module):
 
 
 def reported_peaks(module):
-    report = subprocess.run([harness.PLAIT_OPT, "--print-register-pressure=format=json", "-o", os.devnull], input=module,
-                            capture_output=True, check=True).stderr
+    command = [harness.PLAIT_OPT, "--print-register-pressure=format=json", "-o", os.devnull]
+    report = subprocess.run(command, input=module, capture_output=True, check=True).stderr
     return [function["peak"] for function in sorted(json.loads(report)["functions"], key=lambda f: f["index"])]
 
 
 def check(case):
     source = case.read_bytes() if isinstance(case, Path) else harness.run(harness.ORACLE / "gen-flow", case)
-    modules = [harness.run(harness.PLAIT_OPT, "-O", *flags, "-o", "-", stdin=source) for flags in ([], ["--rematerialize"])]
+    modules = [harness.run(harness.PLAIT_OPT, "-O", *flags, "-o", "-", stdin=source)
+               for flags in ([], ["--rematerialize"])]
     before, after = map(counted_peaks, modules)
     for counted, module in zip((before, after), modules):
         if reported_peaks(module) != counted:

@@ -1,6 +1,7 @@
 """The passes that work on MLIR, as flags, for the checks that execute what they make."""
 FLAGS = ["--mem2reg", "--canonicalize", "--cse", "--dce", "--symbol-dce", "--adce", "--inline", "--sccp", "--sroa",
          "--loop-invariant-code-motion", "--forward-memory", "--eliminate-dead-stores", "--simplify-cfg",
+         "--merge-return", "--unroll", "--rematerialize",
          "--remove-dead-values",
          "--canonicalize=cse=true speculate=4"]
 
