@@ -80,7 +80,7 @@ static void connect_to_outside(plait_flow *flow)
 const plait_solution *plait_solve_dense(plait_solver *solver, const plait_dense_analysis *analysis,
                                         void *context, const plait_solution *within)
 {
-    plait_solution begun = {.dense = analysis,
+    plait_solution begun = {.dense = arena_copy(solver->memory, analysis, sizeof *analysis),
                             .context = context,
                             .lattice = analysis->lattice,
                             .is_backward = analysis->direction == PLAIT_BACKWARD,

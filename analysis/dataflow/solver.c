@@ -250,7 +250,7 @@ plait_flow *plait_solution_flow(const plait_solution *solution, const plait_body
 {
     const plait_solver *solver = solution->solver;
     uint32_t unit = 0;
-    if (solver->graph && body->parent && body_description(body)->traits & PLAIT_TRAIT_SYMBOL)
+    if (solver->graph && body && body->parent && body_description(body)->traits & PLAIT_TRAIT_SYMBOL)
         unit =
             call_graph_find(solver->graph, body->module->format->symbol(body->parent, body->anchor).symbol);
     return unit < solver->unit_count && solver->units[unit].body == body ? &solution->flows[unit] : NULL;

@@ -9,6 +9,7 @@ ORDER = 44
 SIZES = {"call-chain": 5000, "one-callee": 5000, "loads": 10_000, "diamonds": 5000, "allocas": 4000,
          "deep-if": 240, "deep-for": 240, "deep-module": 240}
 PASSES = {"mem2reg": "--mem2reg", "canonicalize": "--canonicalize", "cse": "--cse", "sccp": "--sccp",
+          "sroa": "--sroa", "forward-memory": "--forward-memory", "dead stores": "--eliminate-dead-stores",
           "inline": "--inline", "licm": "--loop-invariant-code-motion", "-O": "-O"}
 
 

@@ -104,7 +104,7 @@ PLAIT_API const plait_solution *plait_solve_dense(plait_solver *solver, const pl
 PLAIT_API const plait_solution *plait_solve_constants(plait_solver *solver);
 PLAIT_API plait_ref plait_flow_constant(plait_flow *flow, plait_ref value);
 
-/* NULL if the solver does not cover the body. */
+/* NULL if the body is NULL or the solver does not cover it. */
 PLAIT_API plait_flow *plait_solution_flow(const plait_solution *solution, const plait_body *body);
 
 PLAIT_API const plait_body *plait_flow_body(const plait_flow *flow);

@@ -163,9 +163,10 @@ void assume_aliasing(const activity_summary *summary, const port_set *separate, 
     uint32_t port_count = summary->value_count + summary->class_count;
     if (summary->has_unknown_exit)
         add_class_ports(summary, EXTERNAL_PORT, false, &context->outputs);
+    /* Overlap is not transitive, so what is an output only by overlap makes no other one. */
+    port_set wanted = context->outputs;
     for (bool changed = true; changed;) {
         changed = false;
-        port_set wanted = context->outputs;
         for (uint32_t port = 0; port < port_count; port++)
             if (ports_have(context->outputs.words, port))
                 join_ports(&wanted, summary->rows + port * summary->words, summary->words);
