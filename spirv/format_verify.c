@@ -24,17 +24,10 @@ static const entity *signature_of(const plait_body *function)
 
 bool spirv_verify_parameters(const plait_body *body, plait_diagnostics *out)
 {
-    const entity *signature = signature_of(body);
-    uint32_t index = 0;
-    FOR_EACH_ARGUMENT(parameter, body, region_at(body, body->first_region)->first_block) {
-        if (index < signature->extent && value_type(body, parameter) != signature->children[index])
-            return op_error(out, body->parent, body->anchor, "has a parameter #%u that does not fit its type",
-                            index);
-        index++;
-    }
-    return index == signature->extent ||
-           op_error(out, body->parent, body->anchor, "has %u parameters, but its type has %u", index,
-                    signature->extent);
+    uint32_t count = block_argument_count(body, region_at(body, body->first_region)->first_block);
+    uint32_t expected = signature_of(body)->extent;
+    return count == expected || op_error(out, body->parent, body->anchor,
+                                         "has %u parameters, but its type has %u", count, expected);
 }
 
 static bool verify_call(const plait_body *body, plait_ref op, plait_diagnostics *out)

@@ -65,9 +65,12 @@ bool read_merge(function_reader *self, const uint32_t *instruction, const spirv_
     plait_block continue_target = merge && is_loop ? block_of_id(self, instruction, instruction[2]) : 0;
     if (!merge || (is_loop && !continue_target))
         return false;
-    if (merge == self->block || merge == 1 || block_at(self->body, merge)->merge_of)
-        return reader_fail(self->shared, instruction, "names %%%u, which cannot be its merge block",
+    if (merge == self->block || merge == 1 || block_at(self->body, merge)->merge_of) {
+        header->control = 0; /* in a kernel it is only a hint, which can go */
+        return !spirv_environment_of(self->module)->is_shader ||
+               reader_fail(self->shared, instruction, "names %%%u, which cannot be its merge block",
                            instruction[1]);
+    }
     header->flags = block_flags(is_loop, instruction[2 + is_loop]);
     body_set_structure(self->body, self->block, merge, continue_target);
     return true;

@@ -215,6 +215,22 @@ static void put_merge(function_encoder *self, const ir_block *header, uint32_t t
                       header->continue_target ? SpvOpLoopMerge : SpvOpSelectionMerge);
 }
 
+/* From 1.6 on, the two targets must differ. */
+static bool is_forbidden_conditional(const plait_body *body, plait_ref op,
+                                     const spirv_instruction *instruction)
+{
+    return instruction->opcode == SpvOpBranchConditional &&
+           spirv_environment_of(body->module)->version >= 6 &&
+           edge_target(body, op_operand(body, op, 1)) == edge_target(body, op_operand(body, op, 2));
+}
+
+static void put_branch(function_encoder *self, plait_ref edge)
+{
+    uint32_t start = open_instruction(self, 0, 0, 1);
+    put_operand(self, edge, 0);
+    close_instruction(self->out, self->words, start, SpvOpBranch);
+}
+
 static void put_op(function_encoder *self, plait_ref op, const ir_block *block)
 {
     const ir_node *node = node_at(self->body, op);
@@ -226,10 +242,14 @@ static void put_op(function_encoder *self, plait_ref op, const ir_block *block)
     if (instruction->opcode == SpvOpLoopControlINTEL && !loop_control_is_in_place(self->body, op))
         return;
     move_to_location(self, node->location);
+    uint32_t opcode =
+        is_forbidden_conditional(self->body, op, instruction) ? SpvOpBranch : instruction->opcode;
     if (!node->next && block->merge)
-        put_merge(self, block, instruction->opcode);
-    if (instruction->opcode == SpvOpSwitch)
+        put_merge(self, block, opcode);
+    if (opcode == SpvOpSwitch)
         put_switch(self, op);
+    else if (opcode != instruction->opcode)
+        put_branch(self, op_operand(self->body, op, 1));
     else
         put_core_op(self, op, instruction);
 }
