@@ -123,6 +123,10 @@ const char *mlir_refine_dialect_entity(plait_module *module, arena *scratch, ent
 
 bool mlir_has_custom_syntax(const mlir_dialects *dialects, uint16_t code);
 
+/* False for the rare op of such a code that mlir-opt could not read back. For a branch the answer also
+ * depends on which values it passes. */
+bool mlir_fits_custom_syntax(const plait_body *body, plait_ref op);
+
 /* The dialect whose prefix may be left out directly inside this op's regions; "" for none. NULL if the op
  * says nothing, as with an opaque one. */
 const char *mlir_default_dialect(const mlir_dialects *dialects, uint16_t code);

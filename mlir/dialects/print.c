@@ -1,4 +1,5 @@
 /* Prints the pieces that custom syntax is made of, and whole ops by their format strings. */
+#include "mlir/dialects/symbols.h"
 #include "mlir/dialects/syntax.h"
 
 void mlir_print_custom(mlir_printer *printer, const mlir_op *view)
@@ -6,6 +7,40 @@ void mlir_print_custom(mlir_printer *printer, const mlir_op *view)
     op_printer self = {printer, mlir_printer_output(printer), view->body->module, view,
                        instance_of(view, mlir_printer_scratch(printer))};
     (self.instance.schema->print ? self.instance.schema->print : print_by_format)(&self);
+}
+
+static bool has_even_bounds(const plait_body *body, plait_ref parallel)
+{
+    plait_ref sizes = op_attribute(body, parallel, SEGMENT_SIZES);
+    int64_t steps = mlir_dense_integer(body->module, sizes, 2);
+    return mlir_dense_integer(body->module, sizes, 0) == steps &&
+           mlir_dense_integer(body->module, sizes, 1) == steps;
+}
+
+/* mlir-opt reads no `%name#1` among the values that a switch passes by default. */
+static bool has_plain_default(const plait_body *body, plait_ref op)
+{
+    plait_ref edge = op_operand(body, op, 1);
+    FOR_EACH_ARGUMENT(argument, body, edge_target(body, edge)) {
+        const ir_node *value = node_at(body, edge_value(body, edge, argument));
+        if (value->code == CODE_EXTRA_RESULT || value->flags & NODE_MORE_RESULTS)
+            return false;
+    }
+    return true;
+}
+
+bool mlir_fits_custom_syntax(const plait_body *body, plait_ref op)
+{
+    switch (node_at(body, op)->code) {
+    case CF_SWITCH:
+        return has_plain_default(body, op);
+    case SCF_PARALLEL:
+        return has_even_bounds(body, op);
+    case MEMREF_DMA_START:
+        return !node_at(body, op)->attributes;
+    default:
+        return true;
+    }
 }
 
 /* Pieces. */

@@ -130,8 +130,7 @@ uint16_t first_variant(uint16_t code)
 bool mlir_has_custom_syntax(const mlir_dialects *dialects, uint16_t code)
 {
     (void)dialects;
-    return code >= BUILTIN_MODULE && code < UB_POISON && code != SCF_RAGGED_PARALLEL &&
-           code != MEMREF_ANNOTATED_DMA_START;
+    return code >= BUILTIN_MODULE && code < UB_POISON;
 }
 
 const char *mlir_default_dialect(const mlir_dialects *dialects, uint16_t code)

@@ -189,7 +189,8 @@ static void print_view(mlir_printer *printer, const mlir_op *view)
 {
     const mlir_dialects *dialects = mlir_dialects_of(printer->module);
     printer->region_dialect = "";
-    if (printer->options.generic || !mlir_has_custom_syntax(dialects, view->code)) {
+    if (printer->options.generic || !mlir_has_custom_syntax(dialects, view->code) ||
+        !mlir_fits_custom_syntax(view->body, view->op)) {
         print_generic(printer, view);
         return;
     }

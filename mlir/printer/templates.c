@@ -73,7 +73,7 @@ static inline bool make_key(const mlir_printer *printer, plait_ref op, op_key *k
             plait_block target = edge_target(body, operand);
             uint32_t count = meaning_of(body, op) ? block_argument_count(body, target) : 0;
             parts += count;
-            if (parts > MOST_PARTS)
+            if (parts > MOST_PARTS || (count && !mlir_fits_custom_syntax(body, op)))
                 return false;
             key->words[key->length++] = ref_make(REF_EDGE, count);
             key->names[key->name_count++] = ref_make(REF_EDGE, target);

@@ -1,6 +1,6 @@
 """A generated MLIR program has the same checksum after each pass, after -O and -Os, and after random orders of passes.
 
-The arguments FIRST LAST run only those seeds.
+The arguments FIRST LAST [GENERATOR] run only those seeds.
 """
 import random
 import re
@@ -9,7 +9,8 @@ import sys
 import harness
 import mlir_passes
 
-SEEDS = range(int(sys.argv[1]), int(sys.argv[2]) + 1) if sys.argv[1:] else range(1, 501 if harness.FULL else 5)
+SEEDS = range(int(sys.argv[1]), int(sys.argv[2]) + 1) if sys.argv[1:] else range(1, 501 if harness.FULL else 4)
+GENERATORS = sys.argv[3:] or ["gen-mlir", "gen-mlir-corners"]
 
 
 def checksum(module):
@@ -29,11 +30,17 @@ def all_agree(modules):
     return checksum(b"\n".join([*functions, *lines, b"return %%sum%d : i64 }" % len(modules)])) == 0
 
 
-def check(seed):
+def generate(generator, seed):
+    if generator != "gen-mlir":
+        return harness.run(harness.ORACLE / generator, seed)
     shape = harness.MLIR_SHAPES[seed % len(harness.MLIR_SHAPES)]
     size = 3 if shape == "skewed" else 40  # its large functions are a hundred times this
-    module = harness.run(harness.ORACLE / "gen-mlir", "--main", "--seed", seed, "--functions", 8, "--shape", shape,
-                         "--size", size)
+    return harness.run(harness.ORACLE / generator, "--main", "--seed", seed, "--functions", 8, "--shape", shape,
+                       "--size", size)
+
+
+def check(case):
+    module, seed = generate(*case), case[1]
     rng = random.Random(seed)
     recipes = [[], *([flag] for flag in mlir_passes.FLAGS), ["--mem2reg", "--canonicalize", "--cse"], ["-O"], ["-Os"],
                ["--symbol-privatize=exclude=main", "--remove-dead-values", "-O"],
@@ -44,4 +51,4 @@ def check(seed):
         raise harness.Failure(f"the checksum changes with {wrong}")
 
 
-harness.check_all(check, SEEDS)
+harness.check_all(check, [(generator, seed) for seed in SEEDS for generator in GENERATORS])

@@ -51,14 +51,6 @@ static void print_dma_start(op_printer *self)
     mlir_print_types(self->printer, types, PLACES);
 }
 
-/* mlir-opt cannot read attributes in this op's custom syntax, so an op that has some is printed generically.
- */
-static const char *lower_dma_start(op_lowering *self)
-{
-    self->code = self->instance.op->attributes ? MEMREF_ANNOTATED_DMA_START : MEMREF_DMA_START;
-    return NULL;
-}
-
 static const char *check_dma_start(const op_instance *self)
 {
     const mlir_op *op = self->op;
@@ -82,6 +74,5 @@ const op_schema dma_start_schema = {
     .operands = {{"operands", &any_type, VARIADIC}},
     .parse = parse_dma_start,
     .print = print_dma_start,
-    .lower = lower_dma_start,
     .check = check_dma_start,
 };

@@ -87,15 +87,6 @@ static void print_parallel(op_printer *self)
     print_attributes(self, " ", "");
 }
 
-/* mlir-opt accepts bounds that differ in number from the steps, though custom syntax cannot express them. */
-static const char *lower_parallel(op_lowering *self)
-{
-    const value_range *groups = self->instance.operands;
-    if (groups[0].count != groups[2].count || groups[1].count != groups[2].count)
-        self->code = SCF_RAGGED_PARALLEL;
-    return NULL;
-}
-
 static const char *check_parallel(const op_instance *self)
 {
     value_range steps = self->operands[2];
@@ -122,7 +113,6 @@ const op_schema parallel_schema = {
     .regions = 1,
     .parse = parse_parallel,
     .print = print_parallel,
-    .lower = lower_parallel,
     .check = check_parallel,
 };
 
@@ -175,7 +165,7 @@ static const char *check_reduce(const op_instance *self)
 
 const op_schema reduce_schema = {
     .operands = {{"operands", &any_type, VARIADIC}},
-    .parents = {SCF_PARALLEL, SCF_RAGGED_PARALLEL},
+    .parents = {SCF_PARALLEL},
     .regions = ANY_NUMBER,
     .parse = parse_reduce,
     .print = print_reduce,

@@ -38,5 +38,4 @@ OP(MEMREF_GENERIC_ATOMIC_RMW, generic_atomic_schema, "memref.generic_atomic_rmw"
 OP(MEMREF_ATOMIC_YIELD, atomic_yield_schema, "memref.atomic_yield", TERMINATOR | PURE, MEANS(NONE))
 OP(MEMREF_PREFETCH, prefetch_schema, "memref.prefetch", 0, .effects = PLAIT_EFFECT_OTHER)
 OP(MEMREF_DMA_START, dma_start_schema, "memref.dma_start", 0, MEANS(NONE))
-OP(MEMREF_ANNOTATED_DMA_START, dma_start_schema, "memref.dma_start", 0, MEANS(NONE))
 OP(MEMREF_DMA_WAIT, dma_wait_schema, "memref.dma_wait", 0, MEANS(NONE))
