@@ -141,7 +141,12 @@ bool link_job_run(worker *self, const driver_job *work, const string_list *paths
                      .sink = output_to_path(settings->output ? settings->output : usual_path),
                      .diagnostics = out,
                      .module = *module};
-    if (finish_item(self, work, &item, out) && (!settings->verify_ids || verify_ids(self, *module, out)) &&
+    driver_job finishing = *work;
+    spirv_target target = work->target ? *work->target : (spirv_target){0};
+    target.is_for_library = settings->linking.create_library || settings->linking.allow_partial_linkage;
+    finishing.target = work->target ? &target : NULL;
+    if (finish_item(self, &finishing, &item, out) &&
+        (!settings->verify_ids || verify_ids(self, *module, out)) &&
         !plait_pass_manager_is_cancelled(work->manager))
         return commit_output(&item.sink, out);
     output_abandon(&item.sink);

@@ -35,7 +35,8 @@ def shaders(bench: Bench, number: int) -> list[Path]:
 def link(bench: Bench, files: Sequence[Path], flags: Sequence[str] = ()) -> list[Sample]:
     arguments = [*flags, *files, "-o", bench.output / "out"]
     peer = bench.peer("spirv-link", *arguments)
-    return [*bench.measure([bench.program("plait-link"), "-j", bench.threads, *arguments]), *bench.measure(peer, runs=1, time_limit=8)]
+    ours = [bench.program("plait-link"), "-j", bench.threads, *arguments]
+    return [*bench.measure(ours), *bench.measure(peer, runs=1, time_limit=8)]
 
 
 def run(bench: Bench) -> None:

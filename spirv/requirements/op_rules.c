@@ -21,7 +21,7 @@ static plait_ref operand(const op_site *site, uint32_t index)
 /* A blank for none, so that ill-typed code needs nothing. */
 static const entity *type_at(const op_site *site, plait_ref type)
 {
-    static const entity blank = {0};
+    static const entity blank = {.kind = ENTITY_OTHER};
     return ref_is_entity(type) ? entity_at(site->module, type) : &blank;
 }
 

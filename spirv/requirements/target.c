@@ -23,7 +23,6 @@ static const struct {
 } restricted[] = {
     {SpvCapabilityKernel, OUTSIDE_VULKAN | OUTSIDE_OPENGL},
     {SpvCapabilityAddresses, OUTSIDE_VULKAN | OUTSIDE_OPENGL},
-    {SpvCapabilityLinkage, OUTSIDE_VULKAN},
     {SpvCapabilityAtomicStorage, OUTSIDE_VULKAN},
     {SpvCapabilitySampledRect, OUTSIDE_VULKAN},
     {SpvCapabilityGroups, OUTSIDE_VULKAN | OUTSIDE_OPENCL_1},
@@ -36,32 +35,32 @@ static const struct {
 };
 
 static const spirv_target targets[] = {
-    {"spv1.0", 0, 0},
-    {"spv1.1", 1, 0},
-    {"spv1.2", 2, 0},
-    {"spv1.3", 3, 0},
-    {"spv1.4", 4, 0},
-    {"spv1.5", 5, 0},
-    {"spv1.6", 6, 0},
-    {"vulkan1.0", 0, OUTSIDE_VULKAN},
-    {"vulkan1.1", 3, OUTSIDE_VULKAN},
-    {"vulkan1.1spv1.4", 4, OUTSIDE_VULKAN},
-    {"vulkan1.2", 5, OUTSIDE_VULKAN},
-    {"vulkan1.3", 6, OUTSIDE_VULKAN},
-    {"vulkan1.4", 6, OUTSIDE_VULKAN},
-    {"opencl1.2", 0, OUTSIDE_OPENCL | OUTSIDE_OPENCL_1},
-    {"opencl1.2embedded", 0, OUTSIDE_OPENCL | OUTSIDE_OPENCL_1 | OUTSIDE_EMBEDDED},
-    {"opencl2.0", 0, OUTSIDE_OPENCL},
-    {"opencl2.0embedded", 0, OUTSIDE_OPENCL | OUTSIDE_EMBEDDED},
-    {"opencl2.1", 0, OUTSIDE_OPENCL},
-    {"opencl2.1embedded", 0, OUTSIDE_OPENCL | OUTSIDE_EMBEDDED},
-    {"opencl2.2", 2, OUTSIDE_OPENCL},
-    {"opencl2.2embedded", 2, OUTSIDE_OPENCL | OUTSIDE_EMBEDDED},
-    {"opengl4.0", 0, OUTSIDE_OPENGL},
-    {"opengl4.1", 0, OUTSIDE_OPENGL},
-    {"opengl4.2", 0, OUTSIDE_OPENGL},
-    {"opengl4.3", 0, OUTSIDE_OPENGL},
-    {"opengl4.5", 0, OUTSIDE_OPENGL},
+    {"spv1.0", 0, .lacks = 0},
+    {"spv1.1", 1, .lacks = 0},
+    {"spv1.2", 2, .lacks = 0},
+    {"spv1.3", 3, .lacks = 0},
+    {"spv1.4", 4, .lacks = 0},
+    {"spv1.5", 5, .lacks = 0},
+    {"spv1.6", 6, .lacks = 0},
+    {"vulkan1.0", 0, .lacks = OUTSIDE_VULKAN},
+    {"vulkan1.1", 3, .lacks = OUTSIDE_VULKAN},
+    {"vulkan1.1spv1.4", 4, .lacks = OUTSIDE_VULKAN},
+    {"vulkan1.2", 5, .lacks = OUTSIDE_VULKAN},
+    {"vulkan1.3", 6, .lacks = OUTSIDE_VULKAN},
+    {"vulkan1.4", 6, .lacks = OUTSIDE_VULKAN},
+    {"opencl1.2", 0, .lacks = OUTSIDE_OPENCL | OUTSIDE_OPENCL_1},
+    {"opencl1.2embedded", 0, .lacks = OUTSIDE_OPENCL | OUTSIDE_OPENCL_1 | OUTSIDE_EMBEDDED},
+    {"opencl2.0", 0, .lacks = OUTSIDE_OPENCL},
+    {"opencl2.0embedded", 0, .lacks = OUTSIDE_OPENCL | OUTSIDE_EMBEDDED},
+    {"opencl2.1", 0, .lacks = OUTSIDE_OPENCL},
+    {"opencl2.1embedded", 0, .lacks = OUTSIDE_OPENCL | OUTSIDE_EMBEDDED},
+    {"opencl2.2", 2, .lacks = OUTSIDE_OPENCL},
+    {"opencl2.2embedded", 2, .lacks = OUTSIDE_OPENCL | OUTSIDE_EMBEDDED},
+    {"opengl4.0", 0, .lacks = OUTSIDE_OPENGL},
+    {"opengl4.1", 0, .lacks = OUTSIDE_OPENGL},
+    {"opengl4.2", 0, .lacks = OUTSIDE_OPENGL},
+    {"opengl4.3", 0, .lacks = OUTSIDE_OPENGL},
+    {"opengl4.5", 0, .lacks = OUTSIDE_OPENGL},
 };
 
 const spirv_target *spirv_target_named(const char *name)
@@ -234,6 +233,8 @@ bool spirv_check_target(worker *self, plait_module *module, const spirv_target *
             !feature_has_any(&check.declared.extensions, capability_needs(index)->extensions))
             feature_add(&check.lacking, index);
     }
+    if (target->lacks & OUTSIDE_VULKAN && !target->is_for_library)
+        feature_add(&check.lacking, spirv_capability_index(SpvCapabilityLinkage));
     uint32_t version = spirv_environment_of(module)->version;
     check.version_floor = version;
     bool fits = run_check(self, &check);

@@ -9,6 +9,7 @@ typedef struct {
     const char *name;
     uint8_t minor_version; /* the highest SPIR-V that it takes */
     uint8_t lacks;         /* which groups of capabilities; see target.c */
+    bool is_for_library;   /* the module is to be linked again, so it may have Linkage anywhere */
 } spirv_target;
 
 /* NULL if there is none of that name. */
