@@ -5,7 +5,8 @@
 
 /* No handle may be left in a local, however many rounds that takes. */
 #define LEGALIZE                                                                                         \
-    "spirv-legalize,inline{default-pipeline=dce},private-to-local,composite-fixed-point-pass{name="      \
+    "spirv-legalize,inline{default-pipeline=dce "                                                        \
+    "spill-results=true},private-to-local,composite-fixed-point-pass{name="                              \
     "legalization "                                                                                      \
     "pipeline={spirv-legalize,sroa,mem2reg,canonicalize{cse=true},forward-memory,eliminate-dead-stores," \
     "adce,"                                                                                              \

@@ -16,15 +16,20 @@ ORDER = 60
 HIGH_PRESSURE = 32
 
 
-def peaks(bench: Bench, file: Path) -> list[int]:
-    command = [str(word) for word in bench.plait(file, "--print-register-pressure=format=json")]
-    report = json.loads(subprocess.run(command, capture_output=True, check=True).stderr)
-    return [function["peak"] for function in sorted(report["functions"], key=lambda function: function["index"])]
+def peaks(bench: Bench, files: list[Path]) -> list[int]:
+    """Of every function of the files, in order."""
+    command = [str(word) for word in bench.plait_batch(files, "--print-register-pressure=format=json")]
+    reports = subprocess.run(command, capture_output=True, check=True, text=True).stderr
+    found: list[int] = []
+    for report in json.loads("[" + reports.replace(']}\n{"functions"', ']},{"functions"') + "]"):
+        found += [peak for _, peak in sorted((function["index"], function["peak"]) for function in report["functions"])]
+    return found
 
 
-def function_sizes(file: Path) -> list[int]:
+def function_sizes(files: list[Path]) -> list[int]:
     sizes: list[int] = []
-    count_spirv(file.read_bytes(), sizes)
+    for file in files:
+        count_spirv(file.read_bytes(), sizes)
     return sizes
 
 
@@ -35,7 +40,7 @@ def optimized(bench: Bench, files: list[Path], name: str, flag: str) -> list[Pat
     return [folder / file.name for file in files]
 
 
-def summary(rows: list[tuple[int, ...]]) -> tuple[int | Figure, ...]:
+def summary(rows: list[tuple[int, int, int, int]]) -> tuple[int | Figure, ...]:
     old_peak, new_peak, old_size, new_size = map(sum, zip(*rows))
     means = [Figure(total / len(rows), f"{total / len(rows):.1f}") for total in (old_peak, new_peak)]
     return len(rows), *means, percent(1 - new_peak / old_peak), percent(new_size / old_size - 1)
@@ -45,17 +50,16 @@ def run(bench: Bench) -> None:
     table = bench.table("", "module", "-O", "added by the pass", "share")
     for size in "medium", "large":
         for kind, file in bench.inputs.large_spirv(size).items():
-            alone, both = bench.measure(bench.plait(file, "-O"), bench.plait(file, "-O", "--rematerialize"), runs=3)
+            alone, both = bench.measure(bench.plait(file, "-O"), bench.plait(file, "-O", "--rematerialize"), runs=2)
             table.add(f"{size} {kind}", alone, seconds(both.best - alone.best), percent(both.best / alone.best - 1))
 
     table = bench.table("", "set", "functions", "mean peak", "afterwards", "fall", "more instructions")
-    everything: list[tuple[int, ...]] = []
+    everything: list[tuple[int, int, int, int]] = []
     for name, files in bench.inputs.spirv_sets().items():
         before = optimized(bench, files, "before", "-O")
-        rows = [row for old, new in zip(before, optimized(bench, before, "after", "--rematerialize"))
-                if max(old_peaks := peaks(bench, old), default=0) >= HIGH_PRESSURE
-                for row in zip(old_peaks, peaks(bench, new), function_sizes(old), function_sizes(new))
-                if row[0] >= HIGH_PRESSURE]
+        after = optimized(bench, before, "after", "--rematerialize")
+        columns = peaks(bench, before), peaks(bench, after), function_sizes(before), function_sizes(after)
+        rows = [row for row in zip(*columns, strict=True) if row[0] >= HIGH_PRESSURE]
         if rows:
             table.add(name, *summary(rows))
         everything += rows

@@ -2,7 +2,7 @@
 
 #include "ir/meaning.h"
 #include "ir/query.h"
-#include "passes/merge_return.h"
+#include "passes/merge_return/merge_return.h"
 
 bool op_allocates_on_stack(const plait_body *body, plait_ref op)
 {
@@ -74,21 +74,15 @@ static bool survey_nodes(const plait_body *body, inline_callee *callee)
     return true;
 }
 
-inline_callee callee_prepare(plait_body *function, plait_ref symbol, arena *scratch)
+inline_callee callee_prepare(plait_body *function, plait_ref symbol, bool may_spill, arena *scratch)
 {
     inline_callee callee = {.body = function, .symbol = symbol};
-    bool is_fit = !region_at(function, function->first_region)->next;
-    if (is_fit && function->module->format->is_structured(function->module) &&
-        has_early_return(function, scratch)) {
-        callee.body = body_clone(function);
-        callee.owns_body = true;
-        callee.body->parent = function->parent;
-        callee.body->anchor = function->anchor;
-        plait_rewriter rewriter = rewriter_for(callee.body);
-        is_fit = merge_returns(&rewriter, scratch);
-        body_trim(callee.body);
+    if (function->module->format->is_structured(function->module) && has_early_return(function, scratch)) {
+        callee.body = copy_with_one_return(function, may_spill, scratch);
+        callee.owns_body = callee.body != NULL;
     }
-    if (!is_fit || !survey_blocks(callee.body, &callee) || !survey_nodes(callee.body, &callee))
+    if (!callee.body || region_at(function, function->first_region)->next ||
+        !survey_blocks(callee.body, &callee) || !survey_nodes(callee.body, &callee))
         callee_release(&callee);
     return callee;
 }

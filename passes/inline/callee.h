@@ -20,8 +20,8 @@ typedef struct {
     bool has_dead_end; /* a block that neither branches nor returns */
 } inline_callee;
 
-/* Looks at a function that will no longer change. */
-inline_callee callee_prepare(plait_body *function, plait_ref symbol, arena *scratch);
+/* Looks at a function that will no longer change. `may_spill` is as in passes/merge_return/merge_return.h. */
+inline_callee callee_prepare(plait_body *function, plait_ref symbol, bool may_spill, arena *scratch);
 
 void callee_release(inline_callee *callee);
 

@@ -234,7 +234,8 @@ static void run_function(worker *thread, void *context, uint32_t index)
     drop_calls(self, before.callees, scratch);
     callee_release(&function->callee);
     if (self->plans[index].is_candidate && !function->has_failed)
-        function->callee = callee_prepare(body, self->graph.functions[index].definition.symbol, scratch);
+        function->callee = callee_prepare(body, self->graph.functions[index].definition.symbol,
+                                          self->policy.spills_results, scratch);
 }
 
 /* A function waits only for those that it may copy, so the members of a cycle run side by side. */

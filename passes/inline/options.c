@@ -9,7 +9,8 @@ enum {
     OPTION_INLINING_THRESHOLD,
     OPTION_POLICY,
     OPTION_COST_THRESHOLD,
-    OPTION_GROWTH_LIMIT
+    OPTION_GROWTH_LIMIT,
+    OPTION_SPILL_RESULTS
 };
 
 const plait_option_info inline_options[INLINE_OPTION_COUNT] = {
@@ -26,6 +27,8 @@ const plait_option_info inline_options[INLINE_OPTION_COUNT] = {
     {"cost-threshold", PLAIT_OPTION_INTEGER, "2", "Operations that a call may add under policy=cost"},
     {"growth-limit", PLAIT_OPTION_INTEGER, "1000000",
      "Operations that copies may add to a module, beyond 16 times its size"},
+    {"spill-results", PLAIT_OPTION_BOOLEAN, "false",
+     "Pass a handle from several returns through a variable, as only HLSL before legalization may"},
 };
 
 static const char *const goal_names[] = {
@@ -110,6 +113,7 @@ inline_policy inline_policy_for(const plait_pass_state *state, const plait_modul
         .threshold = (uint64_t)plait_option_integer(state, OPTION_COST_THRESHOLD),
         .ratio_percent = (uint64_t)plait_option_integer(state, OPTION_INLINING_THRESHOLD),
         .growth_limit = (uint64_t)plait_option_integer(state, OPTION_GROWTH_LIMIT),
+        .spills_results = plait_option_boolean(state, OPTION_SPILL_RESULTS),
     };
 }
 

@@ -4,7 +4,7 @@
 #include "passes/inline/policy.h"
 
 enum {
-    INLINE_OPTION_COUNT = 7
+    INLINE_OPTION_COUNT = 8
 };
 
 extern const plait_option_info inline_options[INLINE_OPTION_COUNT];

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t threshold;     /* operations that one call may add, by cost */
     uint64_t ratio_percent; /* the most that a callee may be of its caller */
     uint64_t growth_limit;  /* operations that forced inlining may add to a module, beyond GROWTH_FACTOR */
+    bool spills_results;
 } inline_policy;
 
 enum {

@@ -1,16 +1,14 @@
-/* Merges returns, adding as little code as structured control flow allows.
+/* Brings returns out of constructs, adding as little code as structured control flow allows.
  *
  * A return leaves a construct by its merge block, for free if that block does nothing but return. After any
  * other loop, a flag says whether to return. A few guards (`if (c) return;`) take the rest of the function as
  * their other arm. If returns are still left inside constructs, they break out of a construct that runs once.
  */
-#include "passes/merge_return.h"
+#include "passes/merge_return/structured.h"
 
 #include "analysis/nesting.h"
 #include "ir/query.h"
-#include "passes/passes.h"
 #include "passes/split.h"
-#include "passes/ssa.h"
 #include "passes/values.h"
 
 enum {
@@ -30,38 +28,6 @@ typedef struct {
     uint32_t surveyed_limit; /* of the blocks that the map knows */
     bool needs_repair;
 } merger;
-
-static bool block_returns(const plait_body *body, plait_block block)
-{
-    return meaning_of(body, block_terminator(body, block)) == PLAIT_MEANING_RETURN;
-}
-
-static u32_vector find_returns(const plait_body *body, arena *scratch)
-{
-    u32_vector returns = {0};
-    FOR_EACH_BLOCK(block, body, body->first_region)
-        if (block_returns(body, block))
-            VECTOR_PUSH(scratch, &returns, block_terminator(body, block));
-    return returns;
-}
-
-bool has_early_return(const plait_body *body, arena *scratch)
-{
-    u32_vector returns = find_returns(body, scratch);
-    if (returns.count != 1)
-        return returns.count != 0;
-    plait_block block = body_entry(body);
-    for (uint32_t steps = body_block_limit(body); steps; steps--) {
-        plait_ref terminator = block_terminator(body, block);
-        if (block_at(body, block)->merge)
-            block = block_at(body, block)->merge;
-        else if (meaning_of(body, terminator) == PLAIT_MEANING_BRANCH)
-            block = edge_target(body, op_operand(body, terminator, 0));
-        else
-            break;
-    }
-    return !block_returns(body, block);
-}
 
 /* Building blocks. */
 
@@ -365,83 +331,12 @@ static void leave_selections(merger *self)
     }
 }
 
-static void merge_unstructured(plait_rewriter *rewriter, const u32_vector *returns)
+bool lift_returns(plait_rewriter *rewriter, plait_ref model, plait_ref type, arena *scratch)
 {
-    plait_body *body = rewriter->body;
-    plait_block merge = rewriter_create_block(rewriter, region_at(body, body->first_region)->last_block);
-    rewriter_insert_at_end(rewriter, merge);
-    plait_ref merged = rewriter_clone(rewriter, returns->items[0]);
-    rewriter->location = node_at(body, merged)->location;
-    for (uint32_t i = 0; i < op_operand_count(body, merged); i++)
-        rewriter_set_operand(
-            rewriter, merged, i,
-            rewriter_add_argument(rewriter, merge, value_type(body, op_operand(body, merged, i))));
-    for (uint32_t i = 0; i < returns->count; i++) {
-        plait_ref exit = returns->items[i];
-        rewriter_insert_before(rewriter, exit);
-        plait_ref edge = append_branch(rewriter, exit, merge);
-        for (uint32_t k = 0; k < op_operand_count(body, exit); k++)
-            rewriter_set_edge_value(rewriter, edge, op_operand(body, merged, k), op_operand(body, exit, k));
-        rewriter_erase(rewriter, exit);
-    }
-}
-
-static bool results_can_merge(const plait_body *body, const u32_vector *returns)
-{
-    plait_ref model = returns->items[0];
-    for (uint32_t i = 0; i < returns->count; i++) {
-        if (node_at(body, returns->items[i])->code != node_at(body, model)->code ||
-            op_operand_count(body, returns->items[i]) != op_operand_count(body, model))
-            return false;
-        for (uint32_t k = 0; k < op_operand_count(body, model); k++) {
-            plait_ref type = value_type(body, op_operand(body, model, k));
-            if (value_type(body, op_operand(body, returns->items[i], k)) != type ||
-                !body->module->format->can_build(body, model, PLAIT_MEANING_ARGUMENT, type))
-                return false;
-        }
-    }
-    return body->module->format->can_build(body, model, PLAIT_MEANING_BRANCH, 0);
-}
-
-bool merge_returns(plait_rewriter *rewriter, arena *scratch)
-{
-    plait_body *body = rewriter->body;
-    bool is_structured = body->module->format->is_structured(body->module);
-    u32_vector returns = find_returns(body, scratch);
-    if (is_structured ? !has_early_return(body, scratch) : returns.count <= 1)
-        return true;
-    if (!results_can_merge(body, &returns))
-        return false;
-    if (!is_structured) {
-        merge_unstructured(rewriter, &returns);
-        return true;
-    }
-    plait_ref last = VECTOR_LAST(&returns);
+    const ir_node *node = node_at(rewriter->body, model);
     merger self = {
-        .rewriter = rewriter,
-        .body = body,
-        .scratch = scratch,
-        .model = {.code = node_at(body, last)->code, .location = node_at(body, last)->location},
-        .type = op_operand_count(body, last) ? value_type(body, op_operand(body, last, 0)) : 0,
-    };
+        rewriter, rewriter->body, scratch, {.code = node->code, .location = node->location}, .type = type};
     leave_loops(&self);
     leave_selections(&self);
-    return !self.needs_repair || ssa_repair_dominance(rewriter, scratch);
+    return self.needs_repair;
 }
-
-static plait_pass_result run(plait_pass_state *state)
-{
-    const plait_body *body = plait_pass_anchor(state);
-    if (body_entry(body))
-        merge_returns(plait_pass_rewriter(state), pass_scratch(state));
-    return pass_outcome(state);
-}
-
-const plait_pass_info merge_return_pass = {
-    .name = "merge-return",
-    .summary = "Leave each function with one return, outside every structured construct",
-    .anchor_traits = PLAIT_TRAIT_FUNCTION,
-    .each_body = true,
-    .only_optimizes = true,
-    .run = run,
-};
