@@ -1,5 +1,6 @@
 /* Fuzzes the MLIR parser, then -O and the printer. */
 #include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/mutations.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
@@ -7,4 +8,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
                            "--mlir-print-op-generic"};
     fuzz_job(bytes, size, flags, 2 + size % 3);
     return 0;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed)
+{
+    return mutate_text(bytes, size, capacity, seed);
 }
