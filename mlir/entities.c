@@ -5,7 +5,8 @@
 #include "mlir/floats.h"
 
 enum {
-    MOST_COMPOSITE_LANES = 256
+    MOST_COMPOSITE_LANES = 256,
+    SHORT_LIST = 32
 };
 
 static plait_ref intern_with_data(plait_module *module, entity_key key, const void *data, size_t size)
@@ -57,12 +58,14 @@ plait_ref mlir_function_type(plait_module *module, const plait_ref *inputs, uint
                       .code = MLIR_FUNCTION_TYPE,
                       .extent = input_count,
                       .child_count = input_count + result_count};
-    plait_ref *types = memory_allocate(sizeof *types * (key.child_count + 1));
+    plait_ref few[SHORT_LIST];
+    plait_ref *types = key.child_count <= SHORT_LIST ? few : memory_allocate(sizeof *types * key.child_count);
     copy_bytes(types, inputs, sizeof *types * input_count);
     copy_bytes(types + input_count, results, sizeof *types * result_count);
     key.children = types;
     plait_ref type = entity_intern(module, &key);
-    free(types);
+    if (types != few)
+        free(types);
     return type;
 }
 
@@ -341,10 +344,19 @@ plait_ref mlir_lookup(const plait_module *module, plait_ref dictionary, const ch
     if (mlir_kind_of(module, dictionary) != MLIR_DICTIONARY)
         return 0;
     const entity *pairs = entity_at(module, dictionary);
-    text_span wanted = text_of(name);
-    for (uint32_t i = 0; i < pairs->child_count; i += 2)
-        if (text_equal(mlir_text(module, pairs->children[i]), wanted))
-            return pairs->children[i + 1];
+    for (uint32_t low = 0, high = pairs->child_count / 2; low < high;) {
+        uint32_t middle = (low + high) / 2;
+        text_span key = mlir_text(module, pairs->children[2 * (size_t)middle]);
+        size_t same = 0;
+        while (name[same] && key.bytes[same] == name[same])
+            same++;
+        if (!name[same] && same == key.length)
+            return pairs->children[2 * (size_t)middle + 1];
+        if ((unsigned char)key.bytes[same] < (unsigned char)name[same])
+            low = middle + 1;
+        else
+            high = middle;
+    }
     return 0;
 }
 
@@ -367,13 +379,15 @@ plait_ref mlir_op_attributes(plait_module *module, mlir_attribute_parts parts)
 {
     if (!parts.name && !parts.properties && !parts.discardable)
         return 0;
-    plait_ref children[] = {parts.name, parts.properties, parts.discardable};
+    plait_ref symbol = mlir_lookup(module, parts.properties, "sym_name");
+    symbol = symbol ? symbol : mlir_lookup(module, parts.discardable, "sym_name");
+    plait_ref children[] = {parts.name, parts.properties, parts.discardable,
+                            mlir_kind_of(module, symbol) == MLIR_STRING ? symbol : 0};
     return mlir_compound(module, MLIR_OP_ATTRIBUTES, children, COUNT_OF(children));
 }
 
 plait_ref mlir_file_location(plait_module *module, plait_ref file, mlir_file_range range)
 {
-    entity_key key = {
-        .flags = MLIR_HAS_ALIASES, .code = MLIR_FILE_LOCATION, .child_count = 1, .children = &file};
-    return intern_with_data(module, key, &range, sizeof range);
+    entity_key key = mlir_location_key(MLIR_FILE_LOCATION, &file, 1, &range);
+    return entity_intern(module, &key);
 }

@@ -2,7 +2,8 @@
  *
  * An entity's `code` is its mlir_kind, and its `kind` is the nearest neutral one, which is all that passes
  * see. A type stands for its own type attribute. Constructors canonicalize, so equal values are equal
- * references, and they expect arguments that the reader would accept. */
+ * references (but for locations that aliases define), and they expect arguments that the reader would accept.
+ */
 #pragma once
 
 #include "ir/entity.h"
@@ -262,6 +263,12 @@ static inline mlir_attribute_parts mlir_parts_of(const plait_module *module, pla
     return (mlir_attribute_parts){parts[0], parts[1], parts[2]};
 }
 
+/* The `sym_name` among them, if that is a string. */
+static inline plait_ref mlir_symbol_name_of(const plait_module *module, plait_ref attributes)
+{
+    return attributes ? entity_at(module, attributes)->children[3] : 0;
+}
+
 /* Locations. An ir_node whose `location` is none has an unknown one. */
 
 typedef struct {
@@ -269,3 +276,15 @@ typedef struct {
 } mlir_file_range;
 
 plait_ref mlir_file_location(plait_module *module, plait_ref file, mlir_file_range range);
+
+/* `range` is NULL except for an MLIR_FILE_LOCATION. */
+static inline entity_key mlir_location_key(mlir_kind kind, const plait_ref *children, uint32_t count,
+                                           const mlir_file_range *range)
+{
+    return (entity_key){.flags = MLIR_HAS_ALIASES,
+                        .code = (uint16_t)kind,
+                        .child_count = count,
+                        .children = children,
+                        .data = range,
+                        .data_size = range ? sizeof *range : 0};
+}

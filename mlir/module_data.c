@@ -28,8 +28,7 @@ void mlir_destroy(plait_module *module)
 {
     mlir_module_data *data = module_data(module);
     free_line_starts(atomic_load_explicit(&data->line_starts, memory_order_acquire));
-    free(data->aliases.items);
-    free(data->kept_aliases.slots);
+    free(data->kept_aliases.items);
     free(data->resources.items);
     free(data->owned_source);
     free(data);
@@ -92,15 +91,23 @@ plait_ref location_entity(const plait_module *module, plait_ref location)
                               (mlir_file_range){place.line, place.column, place.line, place.column});
 }
 
-plait_ref alias_entity(const plait_module *module, text_span name, plait_ref value)
+plait_ref alias_entity(const plait_module *module, mlir_alias *alias)
 {
+    plait_ref known = atomic_load_explicit(&alias->entity, memory_order_acquire);
+    if (known)
+        return known;
+    plait_ref value = atomic_load_explicit(&alias->value, memory_order_acquire);
     entity_key key = {.code = MLIR_ALIAS,
                       .flags = MLIR_HAS_ALIASES,
                       .child_count = 1,
                       .children = &value,
-                      .data = name.bytes,
-                      .data_size = (uint32_t)name.length};
-    return entity_intern((plait_module *)module, &key);
+                      .data = alias->name.bytes,
+                      .data_size = (uint32_t)alias->name.length};
+    plait_ref made = entity_ref(entity_create_nominal((plait_module *)module, &key));
+    return atomic_compare_exchange_strong_explicit(&alias->entity, &known, made, memory_order_acq_rel,
+                                                   memory_order_acquire)
+               ? made
+               : known;
 }
 
 /* The innermost callee, or the first of several fused places: an offset, a file location or none. */

@@ -9,11 +9,13 @@ typedef struct {
     text_span name; /* in the source, with its sigil */
     uint32_t start; /* the offset of the value */
 
-    /* Threads that race to decode an alias store the same numbers. A release on `value` publishes the others.
-     */
+    /* Threads that race to decode an alias store the same numbers, and the first `value` stays. A release on
+     * it publishes the others. */
     _Atomic plait_ref value;
     _Atomic uint32_t end;       /* the offset of the next token */
     _Atomic uint32_t expansion; /* how much text other aliases add to its own when it is printed in place */
+    _Atomic bool stays;         /* it is printed by its name */
+    _Atomic plait_ref entity;   /* its MLIR_ALIAS, once that is needed. A release publishes it. */
 } mlir_alias;
 
 enum {
@@ -43,8 +45,9 @@ typedef struct {
     /* The offset of each line, made when first needed. A release publishes it. */
     _Atomic(u32_vector *) line_starts;
 
-    VECTOR(mlir_alias) aliases;
-    hash_map kept_aliases;  /* from a value that is printed by its alias to that alias's index, plus 1 */
+    VECTOR(mlir_alias) aliases; /* in the module's heap */
+    u32_vector
+        kept_aliases; /* by entity index: for a value that is printed by its alias, that alias, plus 1 */
     bool has_large_aliases; /* some of those values lack MLIR_HAS_ALIASES */
     VECTOR(mlir_resource) resources;
 } mlir_module_data;
@@ -66,5 +69,5 @@ source_place place_of_offset(const plait_module *module, uint32_t offset);
 /* The location as an entity, even if it is none or an offset. */
 plait_ref location_entity(const plait_module *module, plait_ref location);
 
-/* An MLIR_ALIAS. */
-plait_ref alias_entity(const plait_module *module, text_span name, plait_ref value);
+/* The MLIR_ALIAS of a decoded alias. */
+plait_ref alias_entity(const plait_module *module, mlir_alias *alias);

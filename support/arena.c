@@ -20,7 +20,7 @@ static arena_chunk *take_chunk(arena *memory, size_t needed)
         free(spare);
     }
     size_t size = memory->chunk ? MIN(memory->chunk->size * 4, LARGEST_CHUNK) : FIRST_CHUNK;
-    size = MAX(size, needed);
+    size = MAX(size, needed > HUGE_PAGE / 2 ? align_up(needed, HUGE_PAGE) : needed);
     arena_chunk *chunk = memory_bulk(size);
     chunk->size = size;
     return chunk;

@@ -34,8 +34,7 @@ static text_span attribute_text(const plait_body *body, plait_ref op, const char
 /* An MLIR_STRING, or none. */
 static plait_ref symbol_name(const plait_body *body, plait_ref op)
 {
-    plait_ref name = op_attribute(body, op, "sym_name");
-    return mlir_kind_of(body->module, name) == MLIR_STRING ? name : 0;
+    return mlir_symbol_name_of(body->module, node_at(body, op)->attributes);
 }
 
 op_place parent_of(op_place place)

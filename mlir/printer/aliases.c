@@ -24,12 +24,16 @@ alias_family family_of(const entity *value)
     return (alias_family)families[value->code];
 }
 
-const mlir_alias *kept_alias(const plait_module *module, const entity *value)
+/* In a table by entity index, which may end early. */
+static uint32_t entry_for(const u32_vector *table, plait_ref ref)
+{
+    return ref_index(ref) < table->count ? table->items[ref_index(ref)] : 0;
+}
+
+mlir_alias *kept_alias(const plait_module *module, const entity *value)
 {
     const mlir_module_data *data = module_data(module);
-    if (value->code != MLIR_DIALECT_ATTRIBUTE && !data->has_large_aliases)
-        return NULL;
-    uint32_t index = hash_map_get(&data->kept_aliases, entity_ref(value));
+    uint32_t index = entry_for(&data->kept_aliases, entity_ref(value));
     return index ? &data->aliases.items[index - 1] : NULL;
 }
 
@@ -60,8 +64,8 @@ static plait_ref plan_key(const plait_module *module, plait_ref ref)
     const entity *value = ref_is_entity(ref) ? entity_at(module, ref) : NULL;
     if (!value || !may_need_aliases(module, value))
         return 0;
-    const mlir_alias *kept = family_of(value) ? NULL : kept_alias(module, value);
-    return kept ? alias_entity(module, kept->name, ref) : ref;
+    mlir_alias *kept = family_of(value) ? NULL : kept_alias(module, value);
+    return kept ? alias_entity(module, kept) : ref;
 }
 
 /* The children, then the type. */
@@ -80,7 +84,9 @@ static plait_ref part_of(const plait_module *module, const entity *value, uint32
 static uint32_t reach(alias_planner *self, plait_ref key)
 {
     alias_plan *plan = &self->plan;
-    uint32_t *known = hash_map_at(self->memory, &plan->node_of, key);
+    if (ref_index(key) >= plan->node_of.count)
+        u32_vector_extend(self->memory, &plan->node_of, entity_index_limit(self->module));
+    uint32_t *known = &plan->node_of.items[ref_index(key)];
     if (*known)
         return *known - 1;
     *known = plan->nodes.count + 1;
@@ -164,7 +170,7 @@ static void lend_names(alias_planner *self, hash_map *taken)
             continue;
         const entity *alias = entity_at(self->module, node->entity);
         reserve_name(self, taken, entity_text(alias));
-        uint32_t value = hash_map_get(&plan->node_of, alias->children[0]);
+        uint32_t value = entry_for(&plan->node_of, alias->children[0]);
         if (value && plan->nodes.items[value - 1].family && !plan->nodes.items[value - 1].namesake) {
             plan->nodes.items[value - 1].namesake = node->entity;
             node->is_early = true;
@@ -243,7 +249,7 @@ bool print_alias(mlir_printer *printer, const entity *value)
     if (!may_need_aliases(printer->module, value))
         return false;
     const alias_plan *plan = printer->writer && family_of(value) ? &printer->writer->aliases : NULL;
-    uint32_t node = plan ? hash_map_get(&plan->node_of, entity_ref(value)) : 0;
+    uint32_t node = plan ? entry_for(&plan->node_of, entity_ref(value)) : 0;
     const mlir_alias *kept = plan ? NULL : kept_alias(printer->module, value);
     if (node)
         print_node_name(printer, &plan->nodes.items[node - 1]);

@@ -55,7 +55,7 @@ typedef struct {
 
 typedef struct {
     VECTOR(alias_node) nodes; /* in order of first use */
-    hash_map node_of;         /* by entity, plus 1 */
+    u32_vector node_of;       /* by entity index, plus 1 */
     u32_vector definitions;   /* nodes, each after those that it uses */
     uint32_t early_count;
     hash_map used_resources; /* by key, as an MLIR_STRING */
@@ -64,7 +64,7 @@ typedef struct {
 alias_family family_of(const entity *value);
 
 /* The source's alias that this is printed by, or NULL. */
-const mlir_alias *kept_alias(const plait_module *module, const entity *value);
+mlir_alias *kept_alias(const plait_module *module, const entity *value);
 
 static inline bool may_need_aliases(const plait_module *module, const entity *value)
 {

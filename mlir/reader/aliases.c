@@ -9,31 +9,52 @@ enum {
     LONGEST_DESCENT = 200,
     /* Depth counts as size, so that what is printed in place stays within the nesting limit. */
     EXPANSION_PER_LEVEL = 2 * LARGEST_ALIAS_EXPANSION / MLIR_NESTING_LIMIT,
-    BYTES_PER_WEIGHT = 16
+    SLOTS_PER_LINE = CACHE_LINE / sizeof(uint32_t),
+    ALIASES_PER_TASK = 64,
+    TASK_WEIGHT = 4 * ALIASES_PER_TASK
 };
 
-static uint32_t hash_name(text_span name)
+/* Double hashing. Numbered names start at consecutive slots, since they tend to be used in order. */
+typedef struct {
+    uint32_t slot;
+    uint32_t step;
+} name_probe;
+
+static name_probe first_probe(text_span name)
 {
-    return (uint32_t)hash_bytes(name.bytes, name.length, 0);
+    uint64_t stem = 0;
+    uint32_t number = 0;
+    size_t length = name.length;
+    for (uint32_t scale = 1; is_digit(name.bytes[length - 1]); scale *= 10)
+        number += scale * (uint32_t)(name.bytes[--length] - '0');
+    for (size_t i = 0; i < length; i += sizeof stem) {
+        uint64_t word;
+        memcpy(&word, name.bytes + i, sizeof word);
+        stem = hash_mix(stem, word & UINT64_MAX >> 8 * (sizeof word - MIN(length - i, sizeof word)));
+    }
+    return (name_probe){(uint32_t)stem + number, (uint32_t)hash_mix(stem, number / SLOTS_PER_LINE) | 1};
 }
 
-static void index_alias(const alias_index *index, const mlir_alias *aliases, uint32_t alias)
+static void index_alias(alias_index *index, const mlir_alias *aliases, uint32_t alias)
 {
-    for (uint32_t probe = hash_name(aliases[alias].name);; probe++) {
-        _Atomic uint32_t *slot = &index->slots[probe & index->mask];
+    for (name_probe probe = first_probe(aliases[alias].name);; probe.slot += probe.step) {
+        _Atomic uint32_t *slot = &index->slots[probe.slot & index->mask];
         uint32_t held = atomic_load_explicit(slot, memory_order_relaxed);
-        while (!held || text_equal(aliases[held - 1].name, aliases[alias].name))
+        while (!held || text_equal(aliases[held - 1].name, aliases[alias].name)) {
+            if (held)
+                atomic_store_explicit(&index->has_duplicates, true, memory_order_relaxed);
             if ((held && held <= alias) ||
                 atomic_compare_exchange_weak_explicit(slot, &held, alias + 1, memory_order_relaxed,
                                                       memory_order_relaxed))
                 return;
+        }
     }
 }
 
 static void index_aliases(worker *self, void *context, size_t begin, size_t end)
 {
     (void)self;
-    const source_reader *reader = context;
+    source_reader *reader = context;
     for (size_t i = begin; i < end; i++)
         index_alias(&reader->aliases, module_data(reader->module)->aliases.items, (uint32_t)i);
 }
@@ -44,16 +65,38 @@ mlir_alias *find_alias(const mlir_parser *parser, text_span name)
     if (!index->slots)
         return NULL;
     mlir_alias *aliases = module_data(parser->module)->aliases.items;
-    for (uint32_t probe = hash_name(name);; probe++) {
-        uint32_t held = atomic_load_explicit(&index->slots[probe & index->mask], memory_order_relaxed);
+    for (name_probe probe = first_probe(name);; probe.slot += probe.step) {
+        uint32_t held = atomic_load_explicit(&index->slots[probe.slot & index->mask], memory_order_relaxed);
         if (!held || text_equal(aliases[held - 1].name, name))
             return held ? &aliases[held - 1] : NULL;
     }
 }
 
+/* Whether it is the one that its name stands for. */
+static bool is_first_of_name(const mlir_parser *parser, const mlir_alias *alias)
+{
+    return !atomic_load_explicit(&parser->reader->aliases.has_duplicates, memory_order_relaxed) ||
+           find_alias(parser, alias->name) == alias;
+}
+
 static plait_ref value_of(const mlir_alias *alias)
 {
     return atomic_load_explicit(&alias->value, memory_order_acquire);
+}
+
+static plait_ref publish(const mlir_parser *parser, mlir_alias *alias, plait_ref value)
+{
+    const entity *decoded = entity_at(parser->module, value);
+    bool stays = (decoded->code == MLIR_DIALECT_ATTRIBUTE && decoded->flags & MLIR_HAS_ALIASES) ||
+                 parser->needs.expansion > LARGEST_ALIAS_EXPANSION;
+    atomic_store_explicit(&alias->end, offset_of(parser, parser->at), memory_order_relaxed);
+    atomic_store_explicit(&alias->expansion, parser->needs.expansion, memory_order_relaxed);
+    atomic_store_explicit(&alias->stays, stays, memory_order_relaxed);
+    plait_ref first = 0;
+    return atomic_compare_exchange_strong_explicit(&alias->value, &first, value, memory_order_acq_rel,
+                                                   memory_order_acquire)
+               ? value
+               : first;
 }
 
 /* Leaves the parser where it was. */
@@ -67,11 +110,8 @@ static plait_ref decode(mlir_parser *parser, mlir_alias *alias)
     parser->entity_depth = 0;
     parser->defining = alias->start;
     plait_ref value = alias->name.bytes[0] == '!' ? mlir_parse_type(parser) : mlir_parse_attribute(parser, 0);
-    if (value) {
-        atomic_store_explicit(&alias->end, offset_of(parser, parser->at), memory_order_relaxed);
-        atomic_store_explicit(&alias->expansion, parser->needs.expansion, memory_order_relaxed);
-        atomic_store_explicit(&alias->value, value, memory_order_release);
-    }
+    if (value)
+        value = publish(parser, alias, value);
     arena_restore(parser->scratch, mark);
     parser->at = at;
     parser->entity_depth = depth;
@@ -92,16 +132,8 @@ static plait_ref decode_for_use(mlir_parser *parser, mlir_alias *alias)
     return value;
 }
 
-bool stays_alias(const plait_module *module, const mlir_alias *alias)
+plait_ref use_alias(mlir_parser *parser, mlir_alias *alias, text_span name)
 {
-    const entity *value = entity_at(module, value_of(alias));
-    return (value->code == MLIR_DIALECT_ATTRIBUTE && value->flags & MLIR_HAS_ALIASES) ||
-           atomic_load_explicit(&alias->expansion, memory_order_relaxed) > LARGEST_ALIAS_EXPANSION;
-}
-
-plait_ref use_alias(mlir_parser *parser, text_span name)
-{
-    mlir_alias *alias = find_alias(parser, name);
     uint32_t offset = offset_of(parser, name.bytes);
     plait_ref value = 0;
     if (alias && alias->start < offset && alias->start != parser->defining)
@@ -110,7 +142,7 @@ plait_ref use_alias(mlir_parser *parser, text_span name)
         return syntax_error(parser, name.bytes, "undefined symbol alias id '%.*s'", (int)name.length - 1,
                             name.bytes + 1);
     parser->needs.latest_alias = MAX(parser->needs.latest_alias, alias->start);
-    if (!stays_alias(parser->module, alias)) {
+    if (!atomic_load_explicit(&alias->stays, memory_order_relaxed)) {
         uint32_t size = atomic_load_explicit(&alias->end, memory_order_relaxed) - alias->start +
                         atomic_load_explicit(&alias->expansion, memory_order_relaxed);
         parser->needs.expansion =
@@ -119,13 +151,11 @@ plait_ref use_alias(mlir_parser *parser, text_span name)
     return value;
 }
 
-static uint64_t alias_weight(void *context, size_t index)
+static uint64_t task_weight(void *context, size_t index)
 {
-    const mlir_module_data *data = module_data(((const source_reader *)context)->module);
-    const mlir_alias *alias = &data->aliases.items[index];
-    return index + 1 < data->aliases.count
-               ? MIN(alias[1].start - alias->start, LONGEST_SHAPE) / BYTES_PER_WEIGHT
-               : 1;
+    (void)context;
+    (void)index;
+    return TASK_WEIGHT;
 }
 
 static void decode_aliases(worker *self, void *context, size_t begin, size_t end)
@@ -134,7 +164,8 @@ static void decode_aliases(worker *self, void *context, size_t begin, size_t end
     parser.alias_descent = LONGEST_DESCENT;
     mlir_alias *aliases = module_data(parser.module)->aliases.items;
     /* After one failure, those that follow would most likely go down the same long chain. */
-    for (size_t i = begin; i < end; i++)
+    for (size_t i = begin * ALIASES_PER_TASK;
+         i < MIN(end * ALIASES_PER_TASK, module_data(parser.module)->aliases.count); i++)
         if (!value_of(&aliases[i]) && !decode(&parser, &aliases[i]))
             parser.alias_descent = 0;
     parser_destroy(&parser);
@@ -148,11 +179,14 @@ static void finish_aliases(worker *self, source_reader *reader)
     mlir_parser parser = parser_create(self, reader, NULL);
     for (uint32_t i = 0; i < data->aliases.count; i++) {
         mlir_alias *alias = &data->aliases.items[i];
-        if ((!value_of(alias) && !decode(&parser, alias)) || !stays_alias(reader->module, alias))
+        if ((!value_of(alias) && !decode(&parser, alias)) ||
+            !atomic_load_explicit(&alias->stays, memory_order_relaxed))
             continue;
-        uint32_t *kept = hash_map_at(NULL, &data->kept_aliases, value_of(alias));
-        if (!*kept && find_alias(&parser, alias->name) == alias)
-            *kept = i + 1;
+        uint32_t index = ref_index(value_of(alias));
+        if (index >= data->kept_aliases.count)
+            u32_vector_extend(NULL, &data->kept_aliases, entity_index_limit(reader->module));
+        if (!data->kept_aliases.items[index] && is_first_of_name(&parser, alias))
+            data->kept_aliases.items[index] = i + 1;
         data->has_large_aliases |=
             atomic_load_explicit(&alias->expansion, memory_order_relaxed) > LARGEST_ALIAS_EXPANSION;
     }
@@ -165,14 +199,31 @@ void read_aliases(worker *self, source_reader *reader)
     if (!count)
         return;
     uint32_t slot_count = 4u << (31 - __builtin_clz(count));
-    reader->aliases = (alias_index){memory_zeroed(slot_count, sizeof(uint32_t)), slot_count - 1};
+    reader->aliases.slots = ARENA_ZEROED(heap_arena(&reader->module->heap), _Atomic uint32_t, slot_count);
+    reader->aliases.mask = slot_count - 1;
     parallel_for(self, &(parallel_range){.count = count, .run = index_aliases, .context = reader});
-    parallel_for(self, &(parallel_range){count, alias_weight, decode_aliases, reader});
+    parallel_for(self,
+                 &(parallel_range){(count - 1) / ALIASES_PER_TASK + 1, task_weight, decode_aliases, reader});
     finish_aliases(self, reader);
+}
+
+/* Definitions mostly follow one another, and are decoded already. */
+static bool skip_next_definition(mlir_parser *parser)
+{
+    const mlir_module_data *data = module_data(parser->module);
+    const mlir_alias *alias =
+        parser->next_alias < data->aliases.count ? &data->aliases.items[parser->next_alias] : NULL;
+    if (!alias || alias->name.bytes != parser->at || !value_of(alias) || !is_first_of_name(parser, alias))
+        return false;
+    parser->at = parser->text + atomic_load_explicit(&alias->end, memory_order_relaxed);
+    parser->next_alias++;
+    return true;
 }
 
 bool parse_alias_definition(mlir_parser *parser)
 {
+    if (skip_next_definition(parser))
+        return true;
     text_span name = sigil_name_at(parser->at);
     const char *kind = name.bytes[0] == '!' ? "type" : "attribute";
     if (name.length == 1)
@@ -194,6 +245,7 @@ bool parse_alias_definition(mlir_parser *parser)
                             (int)name.length - 1, name.bytes + 1);
     if (!value_of(alias) && !decode(parser, alias))
         return false;
-    parser->at = parser->text + atomic_load_explicit(&alias->end, memory_order_relaxed);
-    return true;
+    parser->at = name.bytes;
+    parser->next_alias = (uint32_t)(alias - module_data(parser->module)->aliases.items);
+    return skip_next_definition(parser);
 }

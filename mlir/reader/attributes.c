@@ -82,6 +82,9 @@ static plait_ref parse_array_text(mlir_parser *parser, text_span text)
 /* Arrays directly in an op's dictionary are what repeats from one function's attributes to the next. */
 static plait_ref parse_array(mlir_parser *parser)
 {
+    plait_ref recent = parser->entity_depth == 1 ? accept_recent_text(parser) : 0;
+    if (recent)
+        return recent;
     const char *problem;
     const char *end = parser->entity_depth == 1 ? skip_brackets(parser->at, parser->scratch, &problem) : NULL;
     return end ? parse_once(parser, span_between(parser->at, end), parse_array_text)

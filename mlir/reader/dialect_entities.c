@@ -32,7 +32,7 @@ static bool find_alias_use(text_search *search)
 {
     mlir_parser *parser = search->parser;
     text_span name = sigil_name_at(parser->at);
-    const mlir_alias *alias = find_alias(parser, name);
+    mlir_alias *alias = find_alias(parser, name);
     parser->at = span_end(name);
     if (!alias || *parser->at == '<')
         return true;
@@ -42,11 +42,12 @@ static bool find_alias_use(text_search *search)
     }
     uint32_t expansion = parser->needs.expansion;
     parser->entity_depth++;
-    plait_ref value = use_alias(parser, name);
+    plait_ref value = use_alias(parser, alias, name);
     parser->entity_depth--;
     if (!value)
         return false;
-    if (search->expands_types && *name.bytes == '!' && !stays_alias(parser->module, alias) &&
+    if (search->expands_types && *name.bytes == '!' &&
+        !atomic_load_explicit(&alias->stays, memory_order_relaxed) &&
         !(entity_at(parser->module, value)->flags & (MLIR_HAS_ALIASES | ENTITY_HAS_SYMBOLS))) {
         buffer_append_text(&search->expanded, span_between(search->copied, name.bytes));
         mlir_append_entity(parser->module, value, &search->expanded);
@@ -54,7 +55,7 @@ static bool find_alias_use(text_search *search)
         return true;
     }
     parser->needs.expansion = expansion;
-    return add_reference(search, alias_entity(parser->module, name, value));
+    return add_reference(search, alias_entity(parser->module, alias));
 }
 
 static bool find_reference(text_search *search)
@@ -158,17 +159,12 @@ static plait_ref with_trailing_type(mlir_parser *parser, plait_ref attribute)
     return key.type ? entity_intern(parser->module, &key) : 0;
 }
 
-plait_ref parse_extended(mlir_parser *parser, plait_ref type)
+static plait_ref parse_dialect_entity(mlir_parser *parser, text_span name)
 {
-    text_span name = sigil_name_at(parser->at);
     const char *end = span_end(name), *problem;
-    if (name.length == 1)
-        return syntax_error(parser, name.bytes, "invalid %s",
-                            *name.bytes == '!' ? "type identifier" : "attribute name");
-    if (*end != '<' && !memchr(name.bytes, '.', name.length)) {
-        advance_to(parser, end);
-        return use_alias(parser, name);
-    }
+    plait_ref recent = *end == '<' ? accept_recent_text(parser) : 0;
+    if (recent)
+        return recent;
     if (*end == '<' && !(end = skip_brackets(end, parser->scratch, &problem))) {
         if (!*problem)
             return syntax_error(parser, span_end(name), "unbalanced '<' character in pretty dialect name");
@@ -176,9 +172,21 @@ plait_ref parse_extended(mlir_parser *parser, plait_ref type)
     }
     /* What an alias stands for is there to be said once. */
     text_span text = span_between(name.bytes, end);
-    plait_ref result = offset_of(parser, name.bytes) == parser->defining
-                           ? parse_dialect_text(parser, text)
-                           : parse_once(parser, text, parse_dialect_text);
+    return offset_of(parser, name.bytes) == parser->defining ? parse_dialect_text(parser, text)
+                                                             : parse_once(parser, text, parse_dialect_text);
+}
+
+plait_ref parse_extended(mlir_parser *parser, plait_ref type)
+{
+    text_span name = sigil_name_at(parser->at);
+    if (name.length == 1)
+        return syntax_error(parser, name.bytes, "invalid %s",
+                            *name.bytes == '!' ? "type identifier" : "attribute name");
+    if (*span_end(name) != '<' && !memchr(name.bytes, '.', name.length)) {
+        advance_to(parser, span_end(name));
+        return use_alias(parser, find_alias(parser, name), name);
+    }
+    plait_ref result = parse_dialect_entity(parser, name);
     if (result && *name.bytes == '#' && !type && accept_char(parser, ':'))
         return with_trailing_type(parser, result);
     return result;

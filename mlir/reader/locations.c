@@ -3,6 +3,16 @@
 
 static plait_ref parse_location(mlir_parser *parser);
 
+/* A file's aliases name each location once, so looking for an equal one would be in vain. */
+static plait_ref make_location(mlir_parser *parser, mlir_kind kind, const plait_ref *children, uint32_t count,
+                               const mlir_file_range *range)
+{
+    entity_key key = mlir_location_key(kind, children, count, range);
+    bool is_named = parser->defining && parser->entity_depth == 1 && parser->text[parser->defining] == 'l';
+    return is_named ? entity_ref(entity_create_nominal(parser->module, &key))
+                    : entity_intern(parser->module, &key);
+}
+
 static bool parse_coordinate(mlir_parser *parser, uint32_t *coordinate, const char *what)
 {
     uint64_t value;
@@ -33,16 +43,20 @@ static plait_ref parse_name_or_file(mlir_parser *parser)
     text_span text;
     if (!parse_quoted(parser, &text))
         return 0;
-    plait_ref parts[2] = {mlir_string(parser->module, text)};
+    if (!parser->last_string || !text_equal(text, parser->last_name)) {
+        parser->last_string = mlir_string(parser->module, text);
+        parser->last_name = mlir_text(parser->module, parser->last_string);
+    }
+    plait_ref parts[2] = {parser->last_string};
     if (accept_char(parser, ':')) {
         mlir_file_range range = {0};
-        return parse_range(parser, &range) ? mlir_file_location(parser->module, parts[0], range) : 0;
+        return parse_range(parser, &range) ? make_location(parser, MLIR_FILE_LOCATION, parts, 1, &range) : 0;
     }
     bool has_child = accept_char(parser, '(');
     parts[1] = has_child ? parse_location(parser) : location_entity(parser->module, 0);
     if (!parts[1] || (has_child && !expect_char(parser, ')', "')' after child location of NameLoc")))
         return 0;
-    return mlir_compound(parser->module, MLIR_NAME_LOCATION, parts, COUNT_OF(parts));
+    return make_location(parser, MLIR_NAME_LOCATION, parts, COUNT_OF(parts), NULL);
 }
 
 static plait_ref parse_call_site(mlir_parser *parser)
@@ -53,7 +67,7 @@ static plait_ref parse_call_site(mlir_parser *parser)
     parts[1] = parse_location(parser);
     if (!parts[1] || !expect_char(parser, ')', "')' in callsite location"))
         return 0;
-    return mlir_compound(parser->module, MLIR_CALL_LOCATION, parts, COUNT_OF(parts));
+    return make_location(parser, MLIR_CALL_LOCATION, parts, COUNT_OF(parts), NULL);
 }
 
 static plait_ref parse_fused(mlir_parser *parser)
@@ -74,7 +88,7 @@ static plait_ref parse_fused(mlir_parser *parser)
     }
     if (!expect_char(parser, ']', "']' in fused location"))
         return 0;
-    return mlir_compound(parser->module, MLIR_FUSED_LOCATION, parts.items, parts.count);
+    return make_location(parser, MLIR_FUSED_LOCATION, parts.items, parts.count, NULL);
 }
 
 /* A dialect's attribute may be a location too. */

@@ -3,11 +3,12 @@
 
 enum {
     /* Text that never repeats must not cost much memory. */
-    MOST_MEMO_BYTES_PER_THREAD = 8 << 20,
-    LONGEST_KEY = 16 << 10
+    MOST_MEMO_BYTES_PER_THREAD = 4 << 20,
+    LONGEST_KEY = 16 << 10,
+    RECENT_PREFIX = 3 * sizeof(uint64_t)
 };
 
-typedef struct {
+typedef struct memo_entry {
     intern_node node; /* `value` is the length of the key */
     text_needs needs;
     char key[]; /* the value follows, aligned */
@@ -34,14 +35,18 @@ static void add_needs(mlir_parser *parser, text_needs more)
     parser->needs.expansion = MIN(parser->needs.expansion + more.expansion, REF_INDEX_LIMIT);
 }
 
-const void *memo_find(mlir_parser *parser, text_span key, uint32_t hash)
+static const void *use_entry(mlir_parser *parser, const memo_entry *entry)
 {
-    intern_cursor cursor = intern_begin(&parser->reader->memo, hash);
-    const memo_entry *entry = search(&cursor, key);
     if (!entry || entry->needs.latest_alias > offset_of(parser, parser->at))
         return NULL;
     add_needs(parser, entry->needs);
-    return (const char *)entry + value_offset(key.length);
+    return (const char *)entry + value_offset(entry->node.value);
+}
+
+const void *memo_find(mlir_parser *parser, text_span key, uint32_t hash)
+{
+    intern_cursor cursor = intern_begin(&parser->reader->memo, hash);
+    return use_entry(parser, search(&cursor, key));
 }
 
 text_needs memo_begin(mlir_parser *parser)
@@ -62,7 +67,7 @@ void memo_add(mlir_parser *parser, text_needs outer, text_span key, uint32_t has
     if (thread->memo_size < MOST_MEMO_BYTES_PER_THREAD && parser->needs.latest_alias != UINT32_MAX) {
         size_t size = value_offset(key.length) + value.length;
         thread->memo_size += size;
-        memo_entry *entry = arena_allocate(&thread->memo_memory, size);
+        memo_entry *entry = arena_allocate(thread->memory, size);
         *entry = (memo_entry){.node = {.hash = hash, .value = (uint32_t)key.length}, .needs = parser->needs};
         memcpy(entry->key, key.bytes, key.length);
         memcpy((char *)entry + value_offset(key.length), value.bytes, value.length);
@@ -73,16 +78,42 @@ void memo_add(mlir_parser *parser, text_needs outer, text_span key, uint32_t has
     add_needs(parser, outer);
 }
 
+static const memo_entry **recent_slot(const mlir_parser *parser)
+{
+    uint64_t words[RECENT_PREFIX / sizeof(uint64_t)];
+    memcpy(words, parser->at, sizeof words);
+    return &parser->thread->recent_texts[hash_mix(hash_mix(words[0], words[1] * 3), words[2]) % RECENT_TEXTS];
+}
+
+/* None unless the entry may be used here. */
+static plait_ref accept_entry(mlir_parser *parser, const memo_entry *entry)
+{
+    const plait_ref *value = use_entry(parser, entry);
+    if (value)
+        advance_to(parser, parser->at + entry->node.value);
+    return value ? *value : 0;
+}
+
+plait_ref accept_recent_text(mlir_parser *parser)
+{
+    const memo_entry *entry = *recent_slot(parser);
+    bool is_here = entry && entry->node.value <= parser->end - parser->at &&
+                   memcmp(entry->key, parser->at, entry->node.value) == 0;
+    return is_here ? accept_entry(parser, entry) : 0;
+}
+
 plait_ref parse_once(mlir_parser *parser, text_span text, plait_ref (*parse)(mlir_parser *, text_span))
 {
     if (text.length > LONGEST_KEY)
         return parse(parser, text);
     uint32_t hash = (uint32_t)hash_bytes(text.bytes, text.length, 0);
-    const plait_ref *known = memo_find(parser, text, hash);
-    if (known) {
-        advance_to(parser, span_end(text));
-        return *known;
-    }
+    intern_cursor cursor = intern_begin(&parser->reader->memo, hash);
+    const memo_entry *entry = search(&cursor, text);
+    if (entry && text.length >= RECENT_PREFIX && (span_end(text)[-1] == '>' || span_end(text)[-1] == ']'))
+        *recent_slot(parser) = entry;
+    plait_ref known = accept_entry(parser, entry);
+    if (known)
+        return known;
     text_needs outer = memo_begin(parser);
     plait_ref result = parse(parser, text);
     if (result && parser->at == skip_trivia(span_end(text)))

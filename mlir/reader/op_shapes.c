@@ -2,6 +2,10 @@
  * so most ops are built from a remembered recipe without being parsed. */
 #include "mlir/reader/parser.h"
 
+enum {
+    PREFETCH_DISTANCE = 1024
+};
+
 /* Custom syntax may go on in the next line, and looks at one token to know. No keyword has a dot in it. */
 static char *append_next_token(char *key, const char *token)
 {
@@ -21,6 +25,8 @@ static bool at_location(const char *at)
 bool read_op_shape(const char *at, op_shape *shape)
 {
     bool is_generic = *at == '"';
+    for (size_t ahead = PREFETCH_DISTANCE; ahead < PREFETCH_DISTANCE + 3 * CACHE_LINE; ahead += CACHE_LINE)
+        __builtin_prefetch((const char *)((uintptr_t)at + ahead));
     char *key = shape->key;
     uint32_t name_count = 0;
     for (*key++ = *at++;;) {

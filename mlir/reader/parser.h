@@ -13,6 +13,7 @@
 typedef struct {
     _Atomic uint32_t *slots;
     uint32_t mask;
+    _Atomic bool has_duplicates; /* publishes nothing */
 } alias_index;
 
 typedef enum {
@@ -49,11 +50,16 @@ typedef struct {
 
 typedef VECTOR(distinct_use) distinct_use_vector;
 
+enum {
+    RECENT_TEXTS = 256
+};
+
 /* What one thread keeps until the reading ends. */
 typedef struct {
     distinct_use_vector distinct_uses;
-    arena memo_memory;
+    arena *memory; /* the module's */
     size_t memo_size;
+    const struct memo_entry *recent_texts[RECENT_TEXTS]; /* by how they start */
 } reader_thread;
 
 /* A name for some results, an argument or a block. */
@@ -137,6 +143,9 @@ struct mlir_parser {
     uint32_t forks_left;    /* how many more levels of regions may be shared out */
     uint32_t alias_descent; /* how much deeper undecoded aliases may be followed */
     uint32_t defining;      /* where the value of the alias being decoded starts, or 0 */
+    uint32_t next_alias;    /* the likely next definition */
+    text_span last_name;    /* of a location, with `last_string` */
+    plait_ref last_string;
     text_needs needs;
     const char *undefined_location; /* the first use of a location alias that is nowhere defined */
 
@@ -261,11 +270,8 @@ void read_aliases(worker *self, source_reader *reader);
 /* NULL if the source has no such definition, before or after. */
 mlir_alias *find_alias(const mlir_parser *parser, text_span name);
 
-/* Whether a decoded alias is printed by its name. */
-bool stays_alias(const plait_module *module, const mlir_alias *alias);
-
-/* The value of an alias that is defined before `name`, which is in the source. */
-plait_ref use_alias(mlir_parser *parser, text_span name);
+/* The value of what find_alias gave, if that is defined before `name`, which is in the source. */
+plait_ref use_alias(mlir_parser *parser, mlir_alias *alias, text_span name);
 
 /* At the top level, at a `#` or `!`. */
 bool parse_alias_definition(mlir_parser *parser);
@@ -288,6 +294,10 @@ static inline void memo_forbid(mlir_parser *parser)
 {
     parser->needs.latest_alias = UINT32_MAX;
 }
+
+/* Steps over a long type or attribute in brackets that this thread met lately, without looking for its end.
+ */
+plait_ref accept_recent_text(mlir_parser *parser);
 
 /* Parses a type or an attribute that is exactly this text, unless that has been done before. */
 plait_ref parse_once(mlir_parser *parser, text_span text, plait_ref (*parse)(mlir_parser *, text_span));

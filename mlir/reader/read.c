@@ -5,12 +5,26 @@
 enum {
     /* How many levels of nested modules are parsed in runs. */
     MOST_FORKS = 15,
-    BYTES_PER_ENTITY = 128,
-    BYTES_PER_MEMO = 256,
-    MOST_MEMO_BUCKETS = 1 << 16
+    BYTES_PER_ENTITY = 512,
+    BYTES_PER_MEMO = 1024,
+    MOST_MEMO_BUCKETS = 1 << 15
 };
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
+
+static reader_thread *own_thread(worker *self, source_reader *reader)
+{
+    reader_thread *thread = per_thread_get(&reader->threads, sizeof *thread);
+    if (thread->memory)
+        return thread;
+    thread->memory = heap_arena(&reader->module->heap);
+    /* A thread that will fill a good part of a huge page starts with one. */
+    if (module_data(reader->module)->source.length / worker_thread_count(self) > HUGE_PAGE / 2) {
+        char *page = arena_allocate(thread->memory, HUGE_PAGE - CACHE_LINE);
+        thread->memory->next = page;
+    }
+    return thread;
+}
 
 mlir_parser parser_create(worker *self, source_reader *reader, plait_diagnostics *out)
 {
@@ -20,7 +34,7 @@ mlir_parser parser_create(worker *self, source_reader *reader, plait_diagnostics
                          .end = span_end(source),
                          .module = reader->module,
                          .reader = reader,
-                         .thread = per_thread_get(&reader->threads, sizeof(reader_thread)),
+                         .thread = own_thread(self, reader),
                          .self = self,
                          .scratch = worker_scratch(self),
                          .out = out,
@@ -117,13 +131,10 @@ static plait_module *create_module(const mlir_source *source, const mlir_read_op
 
 static void destroy_reader(source_reader *reader)
 {
-    for (reader_thread *thread = NULL; (thread = per_thread_next(&reader->threads, thread));) {
+    for (reader_thread *thread = NULL; (thread = per_thread_next(&reader->threads, thread));)
         free(thread->distinct_uses.items);
-        arena_free(&thread->memo_memory);
-    }
     per_thread_free(&reader->threads);
     intern_table_destroy(&reader->memo);
-    free(reader->aliases.slots);
     free(reader->outline.slices);
 }
 
@@ -136,8 +147,9 @@ static plait_module *parse_module(worker *self, const mlir_source *source, const
         source_reader reader = {.module = create_module(source, options), .options = options};
         plait_diagnostics problems = {0};
         intern_table_init(&reader.memo, MIN(source->text.length / BYTES_PER_MEMO, MOST_MEMO_BUCKETS));
+        arena *memory = own_thread(self, &reader)->memory;
         make_common_types(&reader);
-        reader.outline = scan_source(self, module_data(reader.module), trusts_braces);
+        reader.outline = scan_source(self, module_data(reader.module), trusts_braces, memory);
         read_aliases(self, &reader);
         bool parsed = parse_file(self, &reader, &problems);
         destroy_reader(&reader);

@@ -11,12 +11,10 @@ enum {
     BYTES_PER_WEIGHT = 128
 };
 
-typedef VECTOR(mlir_alias) alias_vector;
-
 typedef struct {
     text_span source;
     source_outline outline;
-    alias_vector *aliases; /* by slice */
+    u32_vector *aliases;   /* by slice: where their names are */
     uint32_t *first_alias; /* likewise */
     mlir_alias *all_aliases;
     bool trusts_braces;
@@ -150,19 +148,15 @@ static void find_aliases_in_slice(const source_scan *scan, size_t index)
 {
     const source_slice *slice = &scan->outline.slices[index];
     event_cursor cursor = events_of(scan, slice);
-    alias_vector found = {0};
+    u32_vector found = {0};
     int32_t depth = slice->depth;
     for (const char *event; (event = next_event(&cursor, '#', '!'));) {
         depth += depth_change(*event);
         if ((depth > 0 && scan->trusts_braces) || depth_change(*event))
             continue;
         text_span name = sigil_name_at(event);
-        const char *after = skip_trivia(span_end(name));
-        if (*after == '=' && name.length > 1 && !memchr(name.bytes, '.', name.length)) {
-            VECTOR_RESERVE(NULL, &found, found.count + 1);
-            found.items[found.count++] =
-                (mlir_alias){.name = name, .start = (uint32_t)(skip_trivia(after + 1) - scan->source.bytes)};
-        }
+        if (*skip_trivia(span_end(name)) == '=' && name.length > 1 && !memchr(name.bytes, '.', name.length))
+            VECTOR_PUSH(NULL, &found, (uint32_t)(event - scan->source.bytes));
     }
     scan->aliases[index] = found;
 }
@@ -180,8 +174,12 @@ static void gather_aliases(worker *self, void *context, size_t begin, size_t end
     (void)self;
     const source_scan *scan = context;
     for (size_t i = begin; i < end; i++) {
-        copy_bytes(scan->all_aliases + scan->first_alias[i], scan->aliases[i].items,
-                   scan->aliases[i].count * sizeof(mlir_alias));
+        for (uint32_t k = 0; k < scan->aliases[i].count; k++) {
+            text_span name = sigil_name_at(scan->source.bytes + scan->aliases[i].items[k]);
+            const char *value = skip_trivia(skip_trivia(span_end(name)) + 1);
+            scan->all_aliases[scan->first_alias[i] + k] =
+                (mlir_alias){.name = name, .start = (uint32_t)(value - scan->source.bytes)};
+        }
         free(scan->aliases[i].items);
     }
 }
@@ -221,14 +219,14 @@ static void outline_source(worker *self, source_scan *scan)
     }
 }
 
-source_outline scan_source(worker *self, mlir_module_data *data, bool trusts_braces)
+source_outline scan_source(worker *self, mlir_module_data *data, bool trusts_braces, arena *alias_memory)
 {
     uint32_t count = (uint32_t)MAX(data->source.length / SLICE_SIZE, 1);
     arena *scratch = worker_scratch(self);
     arena_mark mark = arena_save(scratch);
     source_scan scan = {.source = data->source,
                         .outline = {memory_zeroed(count + 1, sizeof(source_slice)), count},
-                        .aliases = ARENA_ZEROED(scratch, alias_vector, count),
+                        .aliases = ARENA_ZEROED(scratch, u32_vector, count),
                         .first_alias = ARENA_ARRAY(scratch, uint32_t, count),
                         .trusts_braces = trusts_braces};
     scan.outline.slices[count].begin = (uint32_t)data->source.length;
@@ -241,7 +239,7 @@ source_outline scan_source(worker *self, mlir_module_data *data, bool trusts_bra
         data->aliases.count += scan.aliases[i].count;
     }
     if (data->aliases.count) {
-        data->aliases.items = scan.all_aliases = memory_allocate(data->aliases.count * sizeof(mlir_alias));
+        data->aliases.items = scan.all_aliases = ARENA_ARRAY(alias_memory, mlir_alias, data->aliases.count);
         parallel_for(self, &(parallel_range){count, alias_count, gather_aliases, &scan});
     }
     arena_restore(scratch, mark);

@@ -19,7 +19,7 @@ typedef struct {
 
 /* Also gives the module every `#name =` and `!name =` outside braces, or with `trusts_braces` off, anywhere.
  * The outline is only a guess, since `//` in a dialect's text is no comment. The caller frees `slices`. */
-source_outline scan_source(worker *self, mlir_module_data *data, bool trusts_braces);
+source_outline scan_source(worker *self, mlir_module_data *data, bool trusts_braces, arena *alias_memory);
 
 /* Whether a brace that is open at `at` closes before `end`, which is the end of a line. */
 bool closes_before(const char *at, const char *end);
