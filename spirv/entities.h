@@ -99,6 +99,14 @@ static inline bool spirv_type_is_signed(const entity *type)
     return type->code == SpvOpTypeInt && type->children[1] != ref_make(REF_IMMEDIATE, 0);
 }
 
+/* What an array, or an array of arrays, holds; any other type itself. */
+static inline plait_ref spirv_array_base(const plait_module *module, plait_ref type)
+{
+    while (entity_kind_of(module, type) == TYPE_ARRAY)
+        type = entity_at(module, type)->children[0];
+    return type;
+}
+
 /* Images, samplers and sampled images. */
 static inline bool spirv_type_is_handle(const entity *type)
 {

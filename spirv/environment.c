@@ -2,7 +2,7 @@
 #include "spirv/environment.h"
 
 #include "ir/query.h"
-#include "spirv/entities.h"
+#include "spirv/decorations.h"
 
 static bool has_bit(const uint64_t *words, uint32_t index)
 {
@@ -93,12 +93,40 @@ static void add_execution_mode(spirv_environment *environment, const plait_modul
     }
 }
 
+static bool mentions_invariance(const plait_module *module, plait_ref decorations)
+{
+    word_span all = spirv_decoration_words(module, decorations);
+    FOR_EACH_INSTRUCTION(instruction, all)
+    if (decoration_kind(instruction) == SpvDecorationInvariant)
+        return true;
+    return false;
+}
+
+static void add_entry_point(spirv_environment *environment, const plait_module *module,
+                            const entity *entry_point)
+{
+    uint32_t model = word_at(module, entry_point, 0);
+    if (model == SpvExecutionModelGLCompute || model == SpvExecutionModelKernel)
+        return;
+    for (uint32_t i = spirv_first_interface_variable(entry_point); i < entry_point->child_count; i++) {
+        if (!ref_is_entity(entry_point->children[i]))
+            continue;
+        const entity *variable = entity_at(module, entry_point->children[i]);
+        plait_ref block = spirv_array_base(module, type_pointee(module, variable->type));
+        environment->has_invariant_output |=
+            mentions_invariance(module, variable->decorations) ||
+            (block && mentions_invariance(module, entity_at(module, block)->decorations));
+    }
+}
+
 void spirv_environment_add(spirv_environment *environment, const plait_module *module, const entity *declared)
 {
     if (declared->code == SpvOpCapability) {
         add_capability(environment, spirv_capability_index(word_at(module, declared, 0)));
     } else if (declared->code == SpvOpExtension) {
         set_bit(environment->extensions, spirv_extension_index(spirv_text_of(module, entity_ref(declared))));
+    } else if (declared->code == SpvOpEntryPoint) {
+        add_entry_point(environment, module, declared);
     } else if (declared->code == SpvOpMemoryModel) {
         environment->addressing_model = word_at(module, declared, 0);
         environment->memory_model = word_at(module, declared, 1);

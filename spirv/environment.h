@@ -32,6 +32,7 @@ typedef struct {
     uint32_t rounds_to_even;
     uint32_t preserves_special_values;
     bool forbids_contraction;
+    bool has_invariant_output; /* which other shaders that compute it alike must match exactly */
     /* The FPFastMathMode bits that every FPFastMathDefault grants; all ones if there is none. */
     uint32_t fast_math_default;
 } spirv_environment;

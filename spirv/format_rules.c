@@ -12,7 +12,8 @@ enum {
 
 static uint32_t float_width(const plait_module *module, plait_ref type)
 {
-    plait_ref lane = type_scalar(module, spirv_entity_code(module, type) == SpvOpTypeMatrix ? type_element(module, type, 0) : type);
+    plait_ref lane = type_scalar(
+        module, spirv_entity_code(module, type) == SpvOpTypeMatrix ? type_element(module, type, 0) : type);
     return entity_kind_of(module, lane) == TYPE_FLOAT ? entity_at(module, lane)->extent : 0;
 }
 
@@ -35,7 +36,8 @@ static uint32_t default_liberties(const spirv_environment *environment, uint32_t
     if (!environment->is_shader || environment->preserves_special_values & widths ||
         environment->forbids_contraction || meaning_is_float_comparison(meaning))
         return 0;
-    return liberties_of_mask(environment->fast_math_default);
+    uint32_t depend_on_context = environment->has_invariant_output ? FLOAT_REASSOCIATE | FLOAT_RECIPROCAL : 0;
+    return liberties_of_mask(environment->fast_math_default) & ~depend_on_context;
 }
 
 uint32_t spirv_float_rules(const plait_body *body, plait_ref op)
@@ -76,9 +78,7 @@ static bool is_changing_built_in(const plait_module *module, plait_ref decoratio
 
 static bool is_uniform_block(const plait_module *module, const entity *symbol)
 {
-    plait_ref block = type_pointee(module, symbol->type);
-    while (entity_kind_of(module, block) == TYPE_ARRAY)
-        block = entity_at(module, block)->children[0];
+    plait_ref block = spirv_array_base(module, type_pointee(module, symbol->type));
     return block && spirv_find_decoration(module, entity_at(module, block)->decorations, SpvDecorationBlock);
 }
 

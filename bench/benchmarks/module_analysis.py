@@ -1,7 +1,7 @@
 """The SPIR-V module analysis
 
-On one thread: `-O` as one call of the library, then the stages of the analysis on its output, as the best of five runs. The merge
-completes the entry points' interfaces, places and numbers the declarations, and gives each function its ids.
+On one thread: `-O` as one call of the library, then the stages of the analysis on its output, best of five runs.
+The merge completes the entry points' interfaces, places and numbers the declarations, and gives each function its ids.
 """
 from frame import Bench, seconds
 

@@ -65,12 +65,14 @@ def contents(binary):
         place = (function, 0) if words[0] == "OpFunction" else place and (function, place[1] + 1)
         places.append(place)
         if result:
-            keys[result] = place or hash((words[0], *(keys.get(word, "?") if word[0] == "%" else word for word in words)))
+            keys[result] = place or hash(tuple(keys.get(word, "?") if word[0] == "%" else word for word in words))
         place = None if words[0] == "OpFunctionEnd" else place
 
     def canonical(words):
         words = [keys.get(word, word) for word in words]
-        return (*words[:2], *sorted(zip(words[2::2], words[3::2]), key=repr)) if words[:1] == ["OpPhi"] else tuple(words)
+        if words[:1] == ["OpPhi"]:
+            words[2:] = sorted(zip(words[2::2], words[3::2]), key=repr)
+        return tuple(words)
 
     return collections.Counter((place, canonical(words), canonical(location))
                                for place, (_, words, location) in zip(places, code))
