@@ -100,13 +100,15 @@ static void after(const plait_hook_call *call)
 
 static void add_witness(witness *self, bool serialized)
 {
-    plait_instrumentation hooks = {before,
-                                   after,
-                                   before,
-                                   after,
-                                   after,
-                                   before,
-                                   after,
+    plait_instrumentation hooks = {.before_pipeline = before,
+                                   .after_pipeline = after,
+                                   .before_pass = before,
+                                   .after_pass = after,
+                                   .after_pass_failed = after,
+                                   .before_analysis = before,
+                                   .after_analysis = after,
+                                   .before_stage = before,
+                                   .after_stage = after,
                                    .event_state_size = sizeof(void *),
                                    .serialized = serialized};
     plait_add_instrumentation(self->manager, &hooks, self);
