@@ -143,7 +143,17 @@ plait_ref simplify_reinterpret_cast(const rule_site *site)
         return cast_to_own_type(site, memref);
     if (metadata)
         return change_operand(site, 0, memref);
-    return given.has_constant_operands ? rebuild_window(site, &given, site->type) : 0;
+    if (!given.has_constant_operands || !metadata_of_type(site, site->type).count)
+        return 0;
+    /* The type says as much as the op, or mlir-opt would take a cast to the source's own type for no change.
+     */
+    strided_layout layout = {given.numbers[SIZES].count, given.numbers[OFFSETS].items[0],
+                             given.numbers[STRIDES].items};
+    plait_ref type =
+        layout_of(site->module, site->type)
+            ? memref_with_layout(site->module, site->type, given.numbers[SIZES].items, &layout, site->scratch)
+            : site->type;
+    return cast_to_own_type(site, rebuild_window(site, &given, type));
 }
 
 static bool takes_everything(const rule_site *site, const window *given)

@@ -35,7 +35,8 @@ func.func @allocations(%cell: memref<memref<?x?xf32>>) {
 
 // CHECK-LABEL: @windows
 // CHECK:       memref.extract_strided_metadata
-// CHECK-NEXT:  %[[MOVED:.*]] = memref.reinterpret_cast %arg0 to offset: [2], sizes: [%sizes], strides: [1]
+// CHECK-NEXT:  %[[EXACT:.*]] = memref.reinterpret_cast %arg0 to offset: [2], sizes: [%sizes], strides: [1] {{.*}}offset: 2>>
+// CHECK-NEXT:  %[[MOVED:.*]] = memref.cast %[[EXACT]]
 // CHECK-NEXT:  %[[PART:.*]] = memref.subview %arg0[2] [2] [1] : memref<?xf32> to memref<2xf32, strided<[1], offset: 2>>
 // CHECK-NEXT:  %[[CAST:.*]] = memref.cast %[[PART]]
 // CHECK-NEXT:  return %arg0, %[[MOVED]], %[[CAST]], %arg1
