@@ -27,11 +27,19 @@ static void on_stop(int number)
 
 static void on_alarm(int number)
 {
-    end_by(stop_signal ? stop_signal : number);
+    int cause = stop_signal ? stop_signal : number;
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, cause);
+    pthread_sigmask(SIG_UNBLOCK, &blocked, NULL);
+    end_by(cause);
 }
 
+/* The report may wait for a lock that the crashed code holds, so it gets only so long. */
 static void on_crash(int number)
 {
+    stop_signal = number;
+    alarm(30);
     plait_command_report_crash(command);
     end_by(number);
 }

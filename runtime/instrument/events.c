@@ -106,7 +106,8 @@ static void open_frame(event_frame *frame, worker *self, plait_pass_manager *man
     frame->self = self;
     frame->manager = manager;
     frame->hook_failed = false;
-    frame->time = 0;
+    if (frame->event.kind != PLAIT_EVENT_PASS)
+        frame->time = 0;
     frame->observer.observe = observe;
     frame->outer = worker_observer(self);
     const event_frame *parent = frame_observed_by(frame->outer);

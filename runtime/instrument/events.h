@@ -34,13 +34,13 @@ typedef struct pass_checker pass_checker;
 struct plait_pass_manager {
     plait_context *context;
     plait_verification verification;
-    _Atomic(bool) needs_valid_ir;     /* something looks at the IR between passes; publishes nothing */
-    pass_checker *checker;            /* or NULL */
-    _Atomic(bool) cancelled;          /* publishes nothing */
-    _Atomic(bool) crashed;            /* publishes nothing */
-    _Atomic(hook_list *) hooks;       /* NULL for none; a release publishes the list */
-    _Atomic(transcript *) transcript; /* likewise */
-    pthread_mutex_t lock;             /* held to replace either */
+    _Atomic(bool) needs_valid_ir;      /* something looks at the IR between passes; publishes nothing */
+    pass_checker *checker;             /* or NULL */
+    _Atomic(bool) cancelled;           /* publishes nothing */
+    _Atomic(uintptr_t) crash_reporter; /* a thread, or 0; publishes nothing */
+    _Atomic(hook_list *) hooks;        /* NULL for none; a release publishes the list */
+    _Atomic(transcript *) transcript;  /* likewise */
+    pthread_mutex_t lock;              /* held to replace either */
 };
 
 static inline const hook_list *manager_hooks(plait_pass_manager *manager)
@@ -77,7 +77,7 @@ struct event_frame {
     const event_outlet *outlet; /* NULL if hooks can neither write nor fail */
     char *states;
     arena_mark mark;
-    uint64_t time; /* see event_time */
+    uint64_t time; /* see event_time; the caller of a pass sets it, to 0 or to a reading just made */
     bool hook_failed;
 };
 

@@ -91,9 +91,13 @@ bool plait_pass_manager_finish(plait_pass_manager *manager, plait_diagnostics *d
 
 void plait_pass_manager_report_crash(plait_pass_manager *manager)
 {
-    /* The first thread to crash reports and then ends the process. */
-    while (atomic_exchange_explicit(&manager->crashed, true, memory_order_relaxed))
-        pause();
+    /* The first thread to crash reports and then ends the process, which it also does if it crashes again. */
+    uintptr_t self = (uintptr_t)pthread_self(), reporter = 0;
+    if (!atomic_compare_exchange_strong(&manager->crash_reporter, &reporter, self)) {
+        while (reporter != self)
+            pause();
+        return;
+    }
     plait_pass_manager_cancel(manager);
     transcript *dumps = atomic_load_explicit(&manager->transcript, memory_order_acquire);
     if (dumps)

@@ -94,11 +94,12 @@ static plait_pass_result pass_failed(const plait_pass_state *state, uint32_t err
 static plait_pass_result call_pass(anchor_run *anchor, const pass_instance *pass, uint64_t *statistics)
 {
     const plait_analysis_info *preserved[PRESERVED_LIMIT];
-    plait_pass_state state = {.rewriter = rewriter_for(anchor->body),
-                              .anchor = anchor,
-                              .instance = pass,
-                              .diagnostics = anchor->outlet.diagnostics,
-                              .preserved = preserved};
+    plait_pass_state state = anchor->run->blank_state;
+    state.rewriter.body = anchor->body;
+    state.anchor = anchor;
+    state.instance = pass;
+    state.diagnostics = anchor->outlet.diagnostics;
+    state.preserved = preserved;
     state.statistics = statistics;
     uint32_t errors_before = state.diagnostics->error_count;
     arena *scratch = worker_scratch(anchor->self);
@@ -153,9 +154,12 @@ static plait_pass_result perform_watched_pass(anchor_run *anchor, const plan_ste
                                 .inherited = step->item.inherited,
                                 .statistics = statistics};
     frame.step = step;
+    frame.time = anchor->run->separated ? 0 : anchor->last_hook_time;
+    anchor->last_hook_time = 0;
     bool may_run = event_begin(&frame, anchor->self, anchor->run->manager, &anchor->outlet);
     plait_pass_result result = may_run ? perform_pass(anchor, step, statistics) : PLAIT_FAILED;
     result = event_end_with(&frame, result);
+    anchor->last_hook_time = frame.time;
     arena_restore(scratch, mark);
     return result;
 }
@@ -166,6 +170,7 @@ static plait_pass_result run_step(anchor_run *anchor, const plan_step *step, uin
     if (!step->pass) {
         if (step->adaptor->only_inherited && !has_children(body))
             return PLAIT_UNCHANGED;
+        anchor->last_hook_time = 0;
         return run_adaptor(anchor, step->adaptor, position);
     }
     if (UNLIKELY(step->unsupported && !step->adaptor)) {
@@ -196,6 +201,7 @@ static plait_pass_result absorb_marks(anchor_run *anchor)
     plait_body *body = anchor->body;
     uint8_t marks = atomic_exchange_explicit(&body->marks, 0, memory_order_relaxed);
     analyses_drop_all(body);
+    anchor->last_hook_time = 0;
     anchor->unverified = anchor->untidy = marks & MARK_CHANGED;
     bool valid = !(marks & MARK_HOLDS_CHANGED) || settle_marked_children(anchor, anchor->last_changer);
     return valid ? PLAIT_CHANGED : PLAIT_FAILED;
@@ -229,6 +235,7 @@ plait_pass_result run_list(anchor_run *anchor, const pass_plan *plan, bool finis
         (plait_event){PLAIT_EVENT_PIPELINE, body_description(anchor->body)->name, anchor->body,
                       .position = finishes ? anchor->position : 0, .inherited = plan->only_inherited};
     event_begin(&frame, anchor->self, anchor->run->manager, &anchor->outlet);
+    anchor->last_hook_time = frame.time;
     return event_end_with(&frame, finishes ? run_whole_list(anchor, plan) : run_steps(anchor, plan));
 }
 

@@ -5,15 +5,7 @@
 #include "runtime/pipeline/analysis_cache.h"
 #include "runtime/pipeline/plan.h"
 
-/* One pipeline on one module. Every thread of the run reads it. */
-typedef struct {
-    plait_pass_manager *manager;
-    plait_verification verification;
-    pass_checker *checker;
-    bool is_perturbed;
-    bool separated;           /* as plait_instrumentation's `separates_passes` */
-    per_thread worker_states; /* each a list of pass_worker_state */
-} pass_run;
+typedef struct pass_run pass_run;
 
 /* In a body's `marks`, from when an enclosing pass says so until that pass is over. */
 enum {
@@ -36,6 +28,8 @@ typedef struct {
     uint32_t ordinal;       /* among all its parent's children */
     uint32_t sibling_count; /* with any, it can be verified only after the join */
     unsigned dynamic_depth;
+
+    uint64_t last_hook_time; /* when the step before ended, if its hooks read the clock; otherwise 0 */
 
     bool unverified;
     bool untidy;                         /* changed since it was last trimmed */
@@ -64,6 +58,18 @@ struct plait_pass_state {
     bool pipelines_changed; /* it has changed something by way of the executor */
     bool children_changed;  /* some of that was in nested bodies, and the anchor's analyses predate it */
     _Atomic(bool) nested_changed; /* some body has marks; read after the pass's own joins */
+};
+
+/* One pipeline on one module. Every thread of the run reads it. */
+struct pass_run {
+    plait_pass_manager *manager;
+    plait_verification verification;
+    pass_checker *checker;
+    bool is_perturbed;
+    bool separated;           /* as plait_instrumentation's `separates_passes` */
+    per_thread worker_states; /* each a list of pass_worker_state */
+    /* Copying this takes a third of the time of the instruction with which compilers clear so much. */
+    plait_pass_state blank_state;
 };
 
 /* executor.c */

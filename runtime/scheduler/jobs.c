@@ -164,7 +164,8 @@ void worker_serve(worker *self)
         run_stolen(self, seen.victim, seen.share);
 }
 
-/* Reports the owner's items, waits for the thieves', and has the work clock show their time in place of the wait. */
+/* Reports the owner's items, waits for the thieves', and has the work clock show their time in place of the
+ * wait. */
 static void join(worker *self, job *whole, size_t done)
 {
     atomic_fetch_sub_explicit(&whole->remaining, done, memory_order_relaxed);
@@ -213,9 +214,9 @@ void job_run(worker *self, const job_request *request)
     whole->record = UNLIKELY(self->strand) ? recording_fork(self, request->graph) : NULL;
     whole->observer = self->observer;
 
-    size_t done = drain(self, (job_share){whole, 0, request->ready});
+    size_t done = drain(self, (job_share){whole, request->begin, request->end});
     if (done < request->count)
- join(self, whole, done);
+        join(self, whole, done);
     if (whole->record)
         recording_join(self);
     whole->next_spare = self->spare_jobs;

@@ -49,6 +49,11 @@ static void run_items(worker *self, const parallel_range *range, size_t begin, s
     arena_restore(&self->scratch, mark);
 }
 
+static bool is_heavy(const range_plan *plan, size_t begin, size_t stop)
+{
+    return weight_before(plan, stop) - weight_before(plan, begin) >= HEAVY_ITEM_GRAINS * plan->grain;
+}
+
 static size_t run_range_share(worker *self, job_share share)
 {
     const range_plan *plan = share.whole->plan;
@@ -60,7 +65,7 @@ static size_t run_range_share(worker *self, job_share share)
     while (begin < end) {
         size_t stop = take_weight(plan, begin, end, plan->grain);
         uint64_t start = weight_before(plan, begin);
-        bool heavy = weight_before(plan, stop) - start >= HEAVY_ITEM_GRAINS * plan->grain;
+        bool heavy = is_heavy(plan, begin, stop);
         if (stop < end && self->pool->thread_count > 1 && (heavy || deque_looks_empty(&self->deque))) {
             size_t middle = MAX(stop, take_weight(plan, begin, end, (weight_before(plan, end) - start) / 2));
             job_offer(self, (job_share){share.whole, middle, end});
@@ -101,6 +106,31 @@ static void weigh(worker *self, range_plan *plan)
         plan->weight_before[item + 1] += plan->weight_before[item];
 }
 
+/* While thieves have something else to take from this worker, a range needs no job. Returns how far it got.
+ */
+static size_t run_unshared(worker *self, const range_plan *plan)
+{
+    size_t begin = 0, count = plan->range->count;
+    while (begin < count) {
+        size_t stop = take_weight(plan, begin, count, plan->grain);
+        if (stop < count && (deque_looks_empty(&self->deque) || is_heavy(plan, begin, stop)))
+            break;
+        run_items(self, plan->range, begin, stop);
+        begin = stop;
+    }
+    return begin;
+}
+
+static uint64_t choose_grain(const worker *self, uint64_t total, bool cuts_finely)
+{
+    const scheduler *pool = self->pool;
+    unsigned threads = cuts_finely ? MAX(pool->thread_count, RECORDED_THREADS) : pool->thread_count;
+    uint64_t even_grain = threads == 1 ? total : total / GRAINS_PER_THREAD;
+    if (threads > 1 && even_grain > pool->policy.least_grain)
+        even_grain /= threads;
+    return MAX(MIN(even_grain, GREATEST_GRAIN), pool->policy.least_grain);
+}
+
 void parallel_for(worker *self, const parallel_range *range)
 {
     if (range->count <= 1) {
@@ -108,19 +138,15 @@ void parallel_for(worker *self, const parallel_range *range)
             run_items(self, range, 0, 1);
         return;
     }
-    const scheduler *pool = self->pool;
     arena_mark mark = arena_save(&self->scratch);
     range_plan plan = {.range = range};
     if (range->weight)
         weigh(self, &plan);
     uint64_t total = weight_before(&plan, range->count);
-    unsigned threads =
-        self->strand || pool->perturbed ? MAX(pool->thread_count, RECORDED_THREADS) : pool->thread_count;
-    uint64_t even_grain = threads > 1 ? total / GRAINS_PER_THREAD / threads : total;
-    plan.grain = MAX(MIN(even_grain, GREATEST_GRAIN), pool->policy.least_grain);
-    if (total <= plan.grain)
-        run_items(self, range, 0, range->count);
-    else
-        job_run(self, &(job_request){run_range_share, &plan, total, range->count, range->count, NULL});
+    bool cuts_finely = self->strand || self->pool->perturbed;
+    plan.grain = choose_grain(self, total, cuts_finely);
+    size_t count = range->count, done = cuts_finely && total > plan.grain ? 0 : run_unshared(self, &plan);
+    if (done < count)
+        job_run(self, &(job_request){run_range_share, &plan, total, done, count, count - done, NULL});
     arena_restore(&self->scratch, mark);
 }

@@ -76,6 +76,6 @@ void parallel_graph(worker *self, const task_graph *graph)
     }
     atomic_init(&plan.ready_count, ready_count);
     job_run(self,
-            &(job_request){run_graph_share, &plan, graph->total_weight, ready_count, graph->count, graph});
+            &(job_request){run_graph_share, &plan, graph->total_weight, 0, ready_count, graph->count, graph});
     arena_restore(&self->scratch, mark);
 }

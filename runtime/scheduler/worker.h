@@ -94,8 +94,8 @@ typedef struct {
     share_runner *run;
     void *plan;
     uint64_t weight;
-    size_t ready; /* the first share is the items below this */
-    size_t count;
+    size_t begin, end;       /* the first share */
+    size_t count;            /* of all the items */
     const task_graph *graph; /* NULL for a range */
 } job_request;
 
