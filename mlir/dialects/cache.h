@@ -5,8 +5,8 @@
 #include "support/hash_map.h"
 
 enum {
-    SHAPE_WORDS = 16,
-    REMEMBERED_SHAPES = 512
+    SHAPE_WORDS = 32,
+    REMEMBERED_SHAPES = 256
 };
 
 /* All that an op's schema can see of it. */

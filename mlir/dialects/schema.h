@@ -110,8 +110,8 @@ struct op_schema {
     const char *(*lower)(op_lowering *self);
     void (*raise)(op_raising *self);
 
-    /* What the fields above cannot say. Unless the op has regions, it may depend only on what mlir_raise_op
-     * may depend on. */
+    /* What the fields above cannot say. Its verdict is remembered, so it may not depend on which values or
+     * constants the operands are, unless the op has regions and no meaning. */
     const char *(*check)(const op_instance *self);
 
     /* What depends on the op's surroundings. Runs after `check`. */

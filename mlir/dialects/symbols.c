@@ -105,9 +105,9 @@ const char *check_symbol(const plait_body *body, plait_ref op, arena *scratch)
 {
     if (!symbol_name(body, op))
         return NULL;
-    text_span visibility = attribute_text(body, op, "sym_visibility");
-    if (op_attribute(body, op, "sym_visibility") && !text_is(visibility, "public") &&
-        !text_is(visibility, "private") && !text_is(visibility, "nested"))
+    bool has_visibility = op_attribute(body, op, "sym_visibility");
+    text_span visibility = has_visibility ? attribute_text(body, op, "sym_visibility") : text_of("public");
+    if (!text_is(visibility, "public") && !text_is(visibility, "private") && !text_is(visibility, "nested"))
         return arena_printf(
             scratch,
             "visibility expected to be one of [\"public\", \"private\", \"nested\"], but got \"%.*s\"",
@@ -121,19 +121,22 @@ const char *check_symbol(const plait_body *body, plait_ref op, arena *scratch)
 
 bool verify_symbol_table(const plait_body *body, arena *scratch, plait_diagnostics *out)
 {
-    hash_map definitions = {0};
+    hash_index definitions = {0};
+    hash_index_reserve(scratch, &definitions, body_weight(body));
     FOR_EACH_OP(op, body, table_block(body)) {
         plait_ref name = symbol_name(body, op);
         if (!name)
             continue;
-        uint32_t *first = hash_map_at(scratch, &definitions, name);
-        if (*first) {
+        /* This hash is one to one, so an equal hash is an equal name. */
+        uint32_t hash = name * 0x9e3779b1u, probe = 0;
+        const hash_index_slot *first = hash_index_next(&definitions, hash, &probe);
+        if (first) {
             diagnose_node(out, PLAIT_ERROR, body, op, "redefinition of symbol named '%.*s'",
                           TEXT_ARGUMENTS(mlir_text(body->module, name)));
-            diagnose_node(out, PLAIT_NOTE, body, *first, "see existing symbol definition here");
+            diagnose_node(out, PLAIT_NOTE, body, first->value, "see existing symbol definition here");
             return false;
         }
-        *first = op;
+        hash_index_add(scratch, &definitions, hash, op);
     }
     return true;
 }

@@ -31,7 +31,7 @@ static const plait_op_description descriptions[BUILT_IN_CODE_COUNT] = {
 #undef OP
 };
 
-static const op_schema *const schemas[BUILT_IN_CODE_COUNT] = {
+const op_schema *const built_in_schemas[BUILT_IN_CODE_COUNT] = {
 #define OP(code, schema, ...) [code] = &schema,
 #include "mlir/dialects/tables/all.inc"
 #undef OP
@@ -114,14 +114,9 @@ bool dialect_is_complete(text_span dialect)
     return found && found->is_complete;
 }
 
-const op_schema *schema_of(uint16_t code)
-{
-    return code < BUILT_IN_CODE_COUNT ? schemas[code] : NULL;
-}
-
 uint16_t first_variant(uint16_t code)
 {
-    while (schema_of(code) && schemas[code - 1] == schemas[code] &&
+    while (schema_of(code) && schema_of(code - 1) == schema_of(code) &&
            strcmp(descriptions[code - 1].name, descriptions[code].name) == 0)
         code--;
     return code;

@@ -29,8 +29,13 @@ struct mlir_dialects {
     VECTOR(text_span) names; /* of the dialects from JSON */
 };
 
+extern const op_schema *const built_in_schemas[BUILT_IN_CODE_COUNT];
+
 /* NULL for an opaque op and for one from JSON. */
-const op_schema *schema_of(uint16_t code);
+static inline const op_schema *schema_of(uint16_t code)
+{
+    return code < BUILT_IN_CODE_COUNT ? built_in_schemas[code] : NULL;
+}
 
 /* The first of the variants that this code is one of. */
 uint16_t first_variant(uint16_t code);

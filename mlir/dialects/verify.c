@@ -99,28 +99,84 @@ static const char *check_view(const mlir_op *view, arena *scratch)
     return fault ? fault : instance_check(&instance);
 }
 
-/* Returns where the shape would be remembered, or NULL if the op is too large. verify_body checks edges. */
-static op_shape *shape_of(const plait_body *body, plait_ref op, thread_cache *cache, op_shape *shape)
+/* Shapes. The first word holds the code and the length, so equal words mean equal lengths. */
+
+typedef struct {
+    op_shape shape;
+    uint32_t length;
+    uint32_t hash;
+} shape_key;
+
+static inline void add_word(shape_key *key, uint32_t word)
 {
-    const ir_node *node = node_at(body, op);
-    uint32_t results = op_result_count(body, op), count = 2;
-    if (node->regions || (uint64_t)count + results + node->operand_count > SHAPE_WORDS)
-        return NULL;
-    *shape = (op_shape){{node->code | results << 16 | node->operand_count << 24, node->attributes}};
-    for (uint32_t i = 0; i < results; i++)
-        shape->words[count++] = node[i].type;
+    key->shape.words[key->length++ % SHAPE_WORDS] = word;
+    key->hash = (key->hash ^ word) * 0x9e3779b1u;
+}
+
+/* A value or a constant counts by its type. The tags keep those, edges and literals apart. verify_body checks
+ * what edges pass. */
+static inline void add_operands(shape_key *key, const plait_body *body, const ir_node *node)
+{
     for (uint32_t i = 0; i < node->operand_count; i++) {
         plait_ref operand = body->operands[node->operands + i];
-        /* The tags keep a value's type, an edge, an entity and a literal apart. */
-        shape->words[count++] = ref_is_local(operand)  ? ref_index(node_at(body, operand)->type)
-                                : ref_is_edge(operand) ? ref_make(REF_EDGE, 0)
-                                                       : operand;
+        if (LIKELY(ref_is_local(operand))) {
+            add_word(key, ref_index(node_at(body, operand)->type));
+        } else if (ref_is_entity(operand) && entity_at(body->module, operand)->kind != ENTITY_LITERAL) {
+            add_word(key, entity_at(body->module, operand)->type);
+            add_word(key, entity_at(body->module, operand)->code);
+        } else {
+            add_word(key, ref_is_edge(operand) ? ref_make(REF_EDGE, 0) : operand);
+        }
     }
-    uint32_t hash = 0;
-    for (uint32_t i = 0; i < count; i++)
-        hash = (hash ^ shape->words[i]) * 0x9e3779b1u;
-    return &cache->verified[(uint64_t)hash * REMEMBERED_SHAPES >> 32];
 }
+
+/* The schemas of the ops that steer control look at no more than each region's one block and its terminator.
+ */
+static bool add_regions(shape_key *key, const plait_body *body, plait_ref op)
+{
+    if (!meaning_of(body, op))
+        return false;
+    FOR_EACH_REGION(region, body, op_first_region(body, op)) {
+        const ir_block *block = block_at(body, region_at(body, region)->first_block);
+        const ir_node *terminator = node_at(body, block->last_op);
+        if (block->next)
+            return false;
+        add_word(key, ref_make(REF_EDGE, 1 + (block->region != 0)));
+        for (plait_ref argument = block->first_argument; argument; argument = node_at(body, argument)->next)
+            add_word(key, node_at(body, argument)->type);
+        add_word(key, ref_make(REF_EDGE, 3u + terminator->code));
+        add_operands(key, body, terminator);
+    }
+    return true;
+}
+
+/* Returns where the shape would be remembered, or NULL if it cannot be. */
+static inline op_shape *shape_of(const plait_body *body, plait_ref op, thread_cache *cache, shape_key *key)
+{
+    const ir_node *node = node_at(body, op);
+    key->length = 1;
+    key->hash = node->code;
+    add_word(key, node->attributes);
+    uint32_t results = 0;
+    do
+        add_word(key, node[results].type);
+    while (node[results++].flags & NODE_MORE_RESULTS);
+    add_operands(key, body, node);
+    if ((node->regions && !add_regions(key, body, op)) || key->length > SHAPE_WORDS)
+        return NULL;
+    key->shape.words[0] = node->code | results << 16 | key->length << 24;
+    return &cache->verified[(uint64_t)key->hash * REMEMBERED_SHAPES >> 32];
+}
+
+static inline bool is_remembered(const op_shape *remembered, const shape_key *key)
+{
+    uint32_t difference = 0;
+    for (uint32_t i = 0; i < key->length; i++)
+        difference |= remembered->words[i] ^ key->shape.words[i];
+    return !difference;
+}
+
+/* Surroundings. */
 
 static const char *check_parent(const plait_body *body, plait_ref op, const op_schema *schema, arena *scratch)
 {
@@ -145,15 +201,16 @@ static const char *check_surroundings(const plait_body *body, plait_ref op, cons
 static const char *check_op(const plait_body *body, plait_ref op, const op_schema *schema,
                             thread_cache *cache, arena *scratch)
 {
-    op_shape shape, *remembered = shape_of(body, op, cache, &shape);
-    if (!remembered || memcmp(remembered, &shape, sizeof shape) != 0) {
+    shape_key key;
+    op_shape *remembered = shape_of(body, op, cache, &key);
+    if (UNLIKELY(!remembered || !is_remembered(remembered, &key))) {
         mlir_op view;
         mlir_view_op(body, op, scratch, &view);
         const char *fault = check_view(&view, scratch);
         if (fault)
             return fault;
         if (remembered)
-            *remembered = shape;
+            memcpy(remembered, &key.shape, key.length * sizeof *key.shape.words);
     }
     return check_surroundings(body, op, schema, scratch);
 }
@@ -176,13 +233,19 @@ static bool verify_ops(const plait_body *body, arena *scratch, plait_diagnostics
 {
     thread_cache *cache = thread_cache_of(body->module);
     arena_mark mark = arena_save(scratch);
-    for (plait_ref op = 0; (op = body_next_op(body, op));) {
+    /* By number is the fast way. Once there is a fault, program order finds the first. */
+    bool in_order = false;
+    for (plait_ref op = 0; (op = in_order ? body_next_op(body, op) : op + 1) && op < body_node_limit(body);) {
         const op_schema *schema = schema_of(node_at(body, op)->code);
         if (!schema || op_has(body, op, PLAIT_TRAIT_ISOLATED))
             continue;
         const char *fault = check_op(body, op, schema, cache, scratch);
-        if (fault)
+        if (fault && in_order)
             return op_error(out, body, op, "%s", fault);
+        if (fault) {
+            in_order = true;
+            op = 0;
+        }
         arena_restore(scratch, mark);
     }
     return true;

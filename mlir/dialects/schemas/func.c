@@ -173,10 +173,11 @@ static void print_function(op_printer *self)
 
 static const char *check_func(const op_instance *self)
 {
+    if (entry_of(self->op, 0))
+        return check_function(self);
     plait_ref visibility = instance_property(self, "sym_visibility");
-    if (!entry_of(self->op, 0) && (!visibility || text_is(mlir_text(self->module, visibility), "public")))
-        return "symbol declaration cannot have public visibility";
-    return check_function(self);
+    bool is_public = !visibility || text_is(mlir_text(self->module, visibility), "public");
+    return is_public ? "symbol declaration cannot have public visibility" : check_function(self);
 }
 
 static const attribute_kind function_type_attribute = {"type attribute of function type",
