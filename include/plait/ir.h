@@ -195,7 +195,7 @@ PLAIT_API void plait_insert_after(plait_rewriter *rewriter, plait_ref op);
 PLAIT_API void plait_insert_at_end(plait_rewriter *rewriter, plait_block block);
 
 /* A new op with this meaning, in the dialect that suits `like`, an op of the same body. An address comes
- * before a value. None if the format cannot express it. */
+ * before a value. None if the format cannot express it; a call, for one, takes plait_create_op. */
 PLAIT_API plait_ref plait_build(plait_rewriter *rewriter, plait_ref like, plait_meaning meaning,
                                 plait_ref type, const plait_ref *operands, uint32_t count);
 

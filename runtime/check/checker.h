@@ -77,6 +77,6 @@ bool check_preserved_analyses(plait_pass_state *state);
 
 /* fingerprint.c */
 
-/* A hash of a body's own ops and its anchor's attributes, whatever their numbers. Only hashes of one module
- * can be compared. */
+/* A hash of a body's own ops and of the attributes that it has set, whatever their numbers. Only hashes of
+ * one module can be compared. */
 uint64_t body_fingerprint(const plait_body *body, arena *scratch);

@@ -77,13 +77,20 @@ static void add_block(fingerprinter *self, plait_block block)
         add_op(self, op);
 }
 
+/* Once committed, they are part of the parent. */
+static uint64_t uncommitted_attributes(const plait_body *body)
+{
+    plait_ref attributes = body_attributes(body);
+    return attributes == node_at(body->parent, body->anchor)->attributes ? 0 : (uint64_t)attributes + 1;
+}
+
 uint64_t body_fingerprint(const plait_body *body, arena *scratch)
 {
     arena_mark mark = arena_save(scratch);
     fingerprinter self = {.body = body,
                           .values = ARENA_ZEROED(scratch, uint32_t, body_node_limit(body)),
                           .blocks = ARENA_ZEROED(scratch, uint32_t, body_block_limit(body)),
-                          .hash = body_attributes(body)};
+                          .hash = uncommitted_attributes(body)};
     list_blocks(&self, body->first_region, scratch);
     for (uint32_t i = 0; i < self.block_order.count; i++) {
         plait_block block = self.block_order.items[i];
