@@ -116,14 +116,21 @@ static uint32_t number_pair(alias_analysis *self, uint32_t first, uint32_t secon
 /* The place is only known to be a function of where it was and of the two keys. */
 static void rebase(alias_analysis *self, address *place, uint32_t key, uint32_t other_key)
 {
-    uint32_t before = number_pair(self, place->base, (uint32_t)place->offset);
+    uint32_t before = number_pair(self, number_pair(self, place->base, 0), (uint32_t)place->offset);
     *place =
         (address){.root = place->root, .base = number_pair(self, number_pair(self, before, key), other_key)};
 }
 
 static void add_variable_index(alias_analysis *self, address *place, plait_ref index, uint32_t stride)
 {
-    place->base = number_pair(self, number_pair(self, place->base, index), ref_make(REF_IMMEDIATE, stride));
+    /* A base and an index nearly always come with one stride, and the first that they meet needs no number.
+     */
+    uint32_t base = number_pair(self, place->base, index);
+    if (ref_index(base) >= self->strides.count)
+        u32_vector_extend(self->memory, &self->strides, 2 * ref_index(base));
+    uint32_t *first_stride = &self->strides.items[ref_index(base)];
+    *first_stride = *first_stride ? *first_stride : stride;
+    place->base = *first_stride == stride ? base : number_pair(self, base, ref_make(REF_IMMEDIATE, stride));
     place->container = 0;
 }
 
@@ -201,10 +208,13 @@ static uint32_t place_of(const alias_analysis *self, plait_ref pointer)
 address alias_address(alias_analysis *self, plait_ref pointer)
 {
     const plait_body *body = self->body;
+    if (!ref_is_local(pointer))
+        return (address){.root = pointer, .base = pointer};
     self->stack.count = 0;
     while (!place_of(self, pointer) && op_derives_pointer(body, pointer)) {
         /* Unreachable code may hold a cycle, so each step is first recorded as a root of its own. */
-        u32_vector_extend(self->memory, &self->places, body_node_limit(body));
+        if (pointer >= self->places.count)
+            u32_vector_extend(self->memory, &self->places, body_node_limit(body));
         VECTOR_PUSH(self->memory, &self->addresses, (address){.root = pointer, .base = pointer});
         self->places.items[pointer] = self->addresses.count;
         VECTOR_PUSH(self->memory, &self->stack, pointer);
@@ -242,12 +252,15 @@ static bit_run classify_root(alias_analysis *self, plait_ref root)
 
 static memory_set set_of_root(alias_analysis *self, plait_ref root)
 {
+    if (root == self->last_root)
+        return self->last_set;
     uint32_t *packed = hash_map_at(self->memory, &self->root_sets, root);
     if (!*packed) {
         bit_run run = classify_root(self, root);
         *packed = (uint32_t)run.first << 8 | run.count;
     }
-    return low_bits(*packed & 0xff) << (*packed >> 8);
+    self->last_root = root;
+    return self->last_set = low_bits(*packed & 0xff) << (*packed >> 8);
 }
 
 static memory_access access_through(alias_analysis *self, plait_ref op, plait_ref pointer)
@@ -319,8 +332,11 @@ bool alias_may_overlap(const alias_analysis *self, const memory_access *a, const
            !(meaning_allocates(meaning_of(body, b->place.root)) && is_from_outside(body, a->place.root));
 }
 
+/* Most pointers are a step or two from their roots, and then no offset need be worked out. */
 static memory_set set_of_pointer(alias_analysis *self, plait_ref pointer)
 {
+    for (uint32_t steps = 0; steps < 3 && op_derives_pointer(self->body, pointer); steps++)
+        pointer = op_operand(self->body, pointer, 0);
     return set_of_root(self, alias_address(self, pointer).root);
 }
 

@@ -40,8 +40,11 @@ typedef struct {
     u32_vector places; /* by node: its place in `addresses`, plus one */
     VECTOR(address) addresses;
     hash_map bases;
+    u32_vector strides; /* by base */
     hash_map root_sets; /* from a root to the first member of its set and their number */
     uint32_t root_count;
+    plait_ref last_root; /* with its set, since accesses come in runs */
+    memory_set last_set;
     u32_vector scopes;
     u32_vector stack;
 } alias_analysis;

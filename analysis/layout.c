@@ -91,7 +91,7 @@ static type_layout layout_at_depth(layouts *self, plait_ref type, uint32_t depth
     return power_of_two_layout(kind == TYPE_POINTER ? self->pointer_size : 0);
 }
 
-uint32_t layout_size(layouts *self, plait_ref type)
+uint32_t layout_compute_size(layouts *self, plait_ref type)
 {
     return layout_at_depth(self, type, 0).size;
 }

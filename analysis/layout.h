@@ -12,7 +12,8 @@ enum {
     /* Types that nest deeper have no known size. */
     LAYOUT_DEPTH_LIMIT = 32,
     /* Every known size, and every known offset in either direction, is below this. */
-    LAYOUT_SIZE_LIMIT = 1 << 29
+    LAYOUT_SIZE_LIMIT = 1 << 29,
+    LAYOUT_RECENT_TYPES = 16
 };
 
 typedef struct {
@@ -29,6 +30,10 @@ typedef struct {
     uint32_t pointer_size; /* 0 if the layout is abstract */
     hash_map places;       /* from an aggregate type to its place in `known`, plus one */
     VECTOR(type_layout) known;
+    struct {
+        plait_ref type;
+        uint32_t size;
+    } recent[LAYOUT_RECENT_TYPES];
 } layouts;
 
 layouts layouts_for(const plait_module *module, arena *memory);
@@ -38,8 +43,18 @@ static inline bool layouts_are_abstract(const layouts *self)
     return self->pointer_size == 0;
 }
 
+uint32_t layout_compute_size(layouts *self, plait_ref type);
+
 /* 0 if it is not known. */
-uint32_t layout_size(layouts *self, plait_ref type);
+static inline uint32_t layout_size(layouts *self, plait_ref type)
+{
+    uint32_t place = type % LAYOUT_RECENT_TYPES;
+    if (self->recent[place].type != type) {
+        self->recent[place].size = layout_compute_size(self, type);
+        self->recent[place].type = type;
+    }
+    return self->recent[place].size;
+}
 
 /* Steps into an element of the composite `*type`, which lies at `*offset`. False, with nothing changed, if
  * there is no such element or its place is not known. */

@@ -1,12 +1,15 @@
 /* Takes one input through reading, the pipeline and writing. */
 #include "driver/job.h"
+
+#include "driver/batch.h"
 #include "spirv/analysis/analysis.h"
 
 static read_outcome read_stage(worker *self, const driver_job *work, job_item *item,
                                const input_source *source, plait_diagnostics *out)
 {
     const job_settings *settings = work->settings;
-    bool may_copy = !settings->writing.assembly && !settings->module_analysis && plait_pipeline_only_optimizes(work->spirv_pipeline);
+    bool may_copy = !settings->writing.assembly && !settings->module_analysis &&
+                    plait_pipeline_only_optimizes(work->spirv_pipeline);
     read_request request = {work->context, item->form, settings->reading,
                             .copy_to = may_copy ? &item->sink : NULL, .target = work->target};
     event_frame *stage = pass_manager_begin_stage(self, work->manager, "Reading");
@@ -62,7 +65,9 @@ static bool analysis_stage(worker *self, const driver_job *work, job_item *item,
 bool finish_item(worker *self, const driver_job *work, job_item *item, plait_diagnostics *out)
 {
     return pipeline_stage(self, work, item, out) &&
-           (!work->target || spirv_check_target(self, item->module, work->target, out)) && (!work->settings->module_analysis || analysis_stage(self, work, item, out)) && (writes_only_analysis(work, item) || write_stage(self, work, item, out));
+           (!work->target || spirv_check_target(self, item->module, work->target, out)) &&
+           (!work->settings->module_analysis || analysis_stage(self, work, item, out)) &&
+           (writes_only_analysis(work, item) || write_stage(self, work, item, out));
 }
 
 static bool run_stages(worker *self, const driver_job *work, job_item *item, const input_source *source,
@@ -134,6 +139,14 @@ job_item job_item_for_file(const input_file *input, const char *input_path, cons
     return (job_item){source, detect_form(&source), output_to_path(output_path), .diagnostics = diagnostics};
 }
 
+static bool has_report(const plait_diagnostics *diagnostics)
+{
+    for (uint32_t i = 0; i < diagnostics->list.count; i++)
+        if (diagnostics->list.items[i].severity == PLAIT_REPORT)
+            return true;
+    return false;
+}
+
 bool process_item_to_file(worker *self, const driver_job *work, job_item *item)
 {
     const job_settings *settings = work->settings;
@@ -141,6 +154,9 @@ bool process_item_to_file(worker *self, const driver_job *work, job_item *item)
         return fail(item, "a SPIR-V binary needs -o FILE, or -o - for standard output; -S writes text");
 
     bool succeeded = process_item(self, work, item);
+    /* On one terminal or pipe, a pass's report comes before the module. */
+    if (succeeded && strcmp(item->sink.path, "-") == 0 && has_report(item->diagnostics))
+        flush_diagnostics(item->diagnostics, work->reports);
     bool shows_good_parts = splits(work, item) && strcmp(item->sink.path, "-") == 0; /* as mlir-opt does */
     if ((succeeded || shows_good_parts) && !plait_pass_manager_is_cancelled(work->manager))
         return commit_output(&item->sink, item->diagnostics) && succeeded;

@@ -30,10 +30,12 @@ uint32_t hash_map_get(const hash_map *map, uint64_t key)
     return map->count ? find_slot(map, key)->value : 0;
 }
 
-static void grow_map(arena *memory, hash_map *map)
+void hash_map_reserve(arena *memory, hash_map *map, uint32_t count)
 {
+    if (count <= map->capacity / 2)
+        return;
     hash_map old = *map;
-    map->capacity = capacity_for(map->count + 1);
+    map->capacity = capacity_for(count);
     map->slots = allocate_slots(memory, map->capacity, sizeof *map->slots);
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.slots[i].key)
@@ -46,7 +48,7 @@ uint32_t *hash_map_at(arena *memory, hash_map *map, uint64_t key)
 {
     assert(key != 0);
     if (map->count >= map->capacity / 2)
-        grow_map(memory, map);
+        hash_map_reserve(memory, map, map->count + 1);
     hash_map_slot *slot = find_slot(map, key);
     map->count += slot->key == 0;
     slot->key = key;

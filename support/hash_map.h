@@ -23,6 +23,9 @@ uint32_t hash_map_get(const hash_map *map, uint64_t key);
 /* The key's value, added as 0 if missing. The pointer lasts until the next addition. */
 uint32_t *hash_map_at(arena *memory, hash_map *map, uint64_t key);
 
+/* Makes room for `count` keys in all. */
+void hash_map_reserve(arena *memory, hash_map *map, uint32_t count);
+
 void hash_map_clear(hash_map *map);
 
 typedef struct {

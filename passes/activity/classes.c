@@ -51,26 +51,6 @@ static uint32_t pointee_of(function_solver *self, uint32_t class)
 
 /* Values. */
 
-static bool is_pointer(const plait_body *body, plait_ref value)
-{
-    return entity_kind_of(body->module, value_type(body, value)) == TYPE_POINTER;
-}
-
-static bool may_hold_address(const function_solver *self, plait_ref type)
-{
-    const plait_module *module = self->body->module;
-    entity_kind kind = entity_kind_of(module, type);
-    if (kind == TYPE_INTEGER)
-        return self->pointer_bits && entity_at(module, type)->extent >= self->pointer_bits &&
-               !(entity_at(module, type)->flags & ENTITY_INDEX_WIDTH);
-    if (kind == TYPE_VECTOR)
-        return entity_kind_of(module, type_scalar(module, type)) != TYPE_VECTOR &&
-               may_hold_address(self, type_scalar(module, type));
-    if (kind == TYPE_ARRAY || kind == TYPE_STRUCT)
-        return self->pointer_bits || type_carries_pointers(module, type);
-    return kind == TYPE_POINTER || kind == TYPE_OTHER;
-}
-
 static uint32_t flags_of_pointer(const plait_body *body, plait_ref pointer)
 {
     bool is_shared = body->module->format->memory_class_of(body, pointer) == MEMORY_SHARED;
@@ -91,9 +71,9 @@ uint32_t class_of_value(function_solver *self, plait_ref value)
 {
     const plait_body *body = self->body;
     if (ref_is_local(value)) {
-        if (!self->class_of[value] && may_hold_address(self, value_type(body, value)))
+        if (!self->class_of[value] && value_has(self, value, VALUE_MAY_HOLD_ADDRESS))
             self->class_of[value] =
-                new_class(self, is_pointer(body, value) ? flags_of_pointer(body, value) : 0);
+                new_class(self, value_has(self, value, VALUE_IS_POINTER) ? flags_of_pointer(body, value) : 0);
         return class_find(self, self->class_of[value]);
     }
     entity_kind kind = entity_kind_of(body->module, value);
@@ -148,15 +128,16 @@ static void visit_computation(function_solver *self, plait_ref op)
     uint32_t result = unite_results(self, op, 0);
     bool has_pointer = false;
     for (uint32_t i = first; i < count; i++)
-        has_pointer |= is_pointer(body, op_operand(body, op, i));
+        has_pointer |= value_has(self, op_operand(body, op, i), VALUE_IS_POINTER);
     if (!result) {
-        if (has_pointer && count - first == 1 && type_carries_data(body->module, value_type(body, op)))
+        if (has_pointer && count - first == 1 && value_has(self, op, VALUE_CARRIES_DATA))
             unite(self, EXTERNAL_CLASS, class_of_value(self, op_operand(body, op, first)));
         return;
     }
-    bool is_untraced = is_pointer(body, op) && (!meaning || meaning == PLAIT_MEANING_BITCAST || first);
+    bool is_untraced =
+        value_has(self, op, VALUE_IS_POINTER) && (!meaning || meaning == PLAIT_MEANING_BITCAST || first);
     for (uint32_t i = first; i < count; i++)
-        if (!is_untraced || !has_pointer || is_pointer(body, op_operand(body, op, i)))
+        if (!is_untraced || !has_pointer || value_has(self, op_operand(body, op, i), VALUE_IS_POINTER))
             unite(self, result, class_of_value(self, op_operand(body, op, i)));
     if (is_untraced && !has_pointer && count > first)
         unite(self, result, EXTERNAL_CLASS);
@@ -170,7 +151,7 @@ static void visit_access(function_solver *self, plait_ref op, uint32_t effects)
     const plait_body *body = self->body;
     uint32_t results = unite_results(self, op, 0), held = 0;
     bool mixes = effects & PLAIT_EFFECT_OTHER ||
-                 (results && self->pointer_bits && type_carries_pointers(body->module, value_type(body, op)));
+                 (results && self->pointer_bits && value_has(self, op, VALUE_CARRIES_POINTERS));
     if (effects & PLAIT_EFFECT_OTHER) {
         self->summary.globals_are_external = true;
         results = unite(self, EXTERNAL_CLASS, results);
@@ -180,7 +161,7 @@ static void visit_access(function_solver *self, plait_ref op, uint32_t effects)
         uint32_t class = class_of_value(self, operand);
         if (mixes)
             unite(self, results, class);
-        if (is_pointer(body, operand))
+        if (value_has(self, operand, VALUE_IS_POINTER))
             held = unite(self, held, pointee_of(self, class));
     }
     if (held)
@@ -388,7 +369,7 @@ void find_classes(function_solver *self)
 
     u32_vector roots = {0};
     FOR_EACH_ARGUMENT(parameter, body, body_entry(body)) {
-        bool is_wanted = self->class_of[parameter] || is_pointer(body, parameter);
+        bool is_wanted = self->class_of[parameter] || value_has(self, parameter, VALUE_IS_POINTER);
         VECTOR_PUSH(self->scratch, &roots, is_wanted ? class_of_value(self, parameter) : 0);
     }
     self->summary.parameter_count = roots.count;

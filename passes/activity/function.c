@@ -1,5 +1,26 @@
 #include "passes/activity/function.h"
 
+enum {
+    RECENT_TYPES = 16
+};
+
+static void find_traits(function_solver *self)
+{
+    const plait_body *body = self->body;
+    plait_ref types[RECENT_TYPES] = {0};
+    uint8_t traits[RECENT_TYPES] = {0};
+    self->traits = ARENA_ARRAY(self->scratch, uint8_t, body_node_limit(body));
+    for (plait_ref node = 0; node < body_node_limit(body); node++) {
+        plait_ref type = node_at(body, node)->type;
+        uint32_t place = type % RECENT_TYPES;
+        if (type && types[place] != type) {
+            types[place] = type;
+            traits[place] = traits_of_type(body->module, type, self->pointer_bits);
+        }
+        self->traits[node] = type ? traits[place] : 0;
+    }
+}
+
 /* What can run. */
 
 /* A quick way to rule out most conditions of unoptimized code. */
@@ -70,7 +91,7 @@ static void seed_ports(plait_flow *flow)
         add_port(flow, flow->exits + i, value_port(i));
     uint32_t index = 0;
     FOR_EACH_ARGUMENT(parameter, self->body, is_backward ? 0 : body_entry(self->body)) {
-        if (type_carries_data(self->body->module, value_type(self->body, parameter)))
+        if (value_has(self, parameter, VALUE_CARRIES_DATA))
             add_port(flow, parameter, value_port(index));
         index++;
     }
@@ -123,11 +144,9 @@ static uint32_t pack_classes(function_solver *self)
     }
     for (uint32_t class = 1; class < count; class ++)
         self->contents[class].pointee = numbers[self->contents[class].pointee];
-    for (plait_ref node = 1; node < body_node_limit(self->body); node++) {
-        bool is_pointer =
-            self->class_of[node] && type_carries_pointers(self->body->module, value_type(self->body, node));
-        self->class_of[node] = is_pointer ? numbers[self->class_of[node]] : 0;
-    }
+    for (plait_ref node = 1; node < body_node_limit(self->body); node++)
+        self->class_of[node] =
+            value_has(self, node, VALUE_CARRIES_POINTERS) ? numbers[self->class_of[node]] : 0;
     return count;
 }
 
@@ -193,6 +212,7 @@ const function_activity *solve_function(const module_activity *module, uint32_t 
     };
     self.solver = solver_for_body(body, &self.tree, scratch);
     self.first_cell = self.slot_count = unit_first_cell(self.solver.units);
+    find_traits(&self);
     list_reachable_ops(&self);
     find_classes(&self);
     find_links(&self);

@@ -10,6 +10,14 @@ enum {
     EXTERNAL_CLASS = 1
 };
 
+/* What a value's type lets it be. */
+enum {
+    VALUE_IS_POINTER = 1 << 0,
+    VALUE_CARRIES_DATA = 1 << 1,
+    VALUE_CARRIES_POINTERS = 1 << 2,
+    VALUE_MAY_HOLD_ADDRESS = 1 << 3 /* as a wide integer may, too */
+};
+
 typedef struct {
     uint32_t parent; /* in the union-find forest */
     uint32_t pointee;
@@ -41,6 +49,7 @@ typedef struct {
     u32_vector ops;                  /* the reachable ones that are not debug markers, in dominance order */
     successor_vector successors;
     uint32_t pointer_bits; /* an integer this wide may hold an address; 0 if none does */
+    uint8_t *traits;       /* by node */
 
     /* From classes.c. */
     VECTOR(pointer_class) classes;
@@ -61,6 +70,16 @@ typedef struct {
     VECTOR(call_ports) calls;
     u32_vector call_slots;
 } function_solver;
+
+uint8_t traits_of_type(const plait_module *module, plait_ref type, uint32_t pointer_bits);
+
+/* Takes any reference. */
+static inline bool value_has(const function_solver *self, plait_ref value, uint8_t trait)
+{
+    if (value < REF_INDEX_LIMIT)
+        return self->traits[value] & trait;
+    return entity_kind_of(self->body->module, value) == ENTITY_SYMBOL && trait != VALUE_CARRIES_DATA;
+}
 
 /* Fills all of the summary but its rows. */
 void find_classes(function_solver *self);

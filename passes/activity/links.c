@@ -116,8 +116,7 @@ static void link(linker *self, uint32_t from, uint32_t to)
 /* 0 if it holds no derivative itself. */
 static uint32_t slot_of(const linker *self, plait_ref value)
 {
-    return ref_is_local(value) && type_carries_data(self->body->module, value_type(self->body, value)) ? value
-                                                                                                       : 0;
+    return value_has(self->solver, value, VALUE_CARRIES_DATA) ? value : 0;
 }
 
 static uint32_t first_contents(linker *self, uint32_t class)
@@ -218,10 +217,8 @@ static uint32_t differentiable_operands(plait_meaning meaning)
 
 static uint32_t memory_named_by(linker *self, plait_ref operand)
 {
-    bool is_handle = type_carries_pointers(self->body->module, value_type(self->body, operand));
-    return is_handle || entity_kind_of(self->body->module, operand) == ENTITY_SYMBOL
-               ? class_of_value(self->solver, operand)
-               : 0;
+    return value_has(self->solver, operand, VALUE_CARRIES_POINTERS) ? class_of_value(self->solver, operand)
+                                                                    : 0;
 }
 
 /* Everything that goes in reaches everything that comes out, by way of the op's own slot. */
@@ -391,7 +388,8 @@ void find_links(function_solver *solver)
     arena *scratch = solver->scratch;
     /* A pointer that no op has related to another gets its class only now. */
     for (plait_ref node = 1; node < body_node_limit(body); node++)
-        solver->class_of[node] = class_of_value(solver, node);
+        if (value_has(solver, node, VALUE_MAY_HOLD_ADDRESS))
+            solver->class_of[node] = class_of_value(solver, node);
     uint32_t class_count = solver->classes.count;
     linker self = {
         .solver = solver,

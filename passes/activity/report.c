@@ -26,7 +26,8 @@ void add_parameter_ports(const activity_summary *summary, uint32_t index, bool w
 void add_result_ports(const activity_request *request, const plait_body *body,
                       const activity_summary *summary, port_set *outputs)
 {
-    FOR_EACH_NODE(op, body) {
+    for (plait_block block = 1; block < body_block_limit(body); block++) {
+        plait_ref op = block_at(body, block)->region ? block_terminator(body, block) : 0;
         for (uint32_t i = 0; meaning_of(body, op) == PLAIT_MEANING_RETURN &&
                              i < MIN(op_operand_count(body, op), summary->result_count);
              i++) {

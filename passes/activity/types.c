@@ -62,3 +62,22 @@ bool type_carries_data(const plait_module *module, plait_ref type)
     return entity_kind_is_type(kind) && kind != TYPE_POINTER && kind != TYPE_VOID && kind != TYPE_FUNCTION &&
            type_integer_width(module, type) != 1;
 }
+
+static bool may_hold_address(const plait_module *module, plait_ref type, uint32_t pointer_bits)
+{
+    plait_ref scalar = type_scalar(module, type);
+    entity_kind kind = entity_kind_of(module, scalar);
+    if (kind == TYPE_INTEGER)
+        return pointer_bits && entity_at(module, scalar)->extent >= pointer_bits &&
+               !(entity_at(module, scalar)->flags & ENTITY_INDEX_WIDTH);
+    return (pointer_bits && (kind == TYPE_ARRAY || kind == TYPE_STRUCT)) ||
+           type_carries_pointers(module, type);
+}
+
+uint8_t traits_of_type(const plait_module *module, plait_ref type, uint32_t pointer_bits)
+{
+    return (entity_kind_of(module, type) == TYPE_POINTER ? VALUE_IS_POINTER : 0) |
+           (type_carries_data(module, type) ? VALUE_CARRIES_DATA : 0) |
+           (type_carries_pointers(module, type) ? VALUE_CARRIES_POINTERS : 0) |
+           (may_hold_address(module, type, pointer_bits) ? VALUE_MAY_HOLD_ADDRESS : 0);
+}

@@ -46,9 +46,8 @@ static bool is_constant_aggregate_load(forwarder *self, plait_ref value)
     const plait_body *body = self->body;
     if (meaning_of(body, value) != PLAIT_MEANING_LOAD || op_is_volatile(body, value))
         return false;
-    entity_kind kind = entity_kind_of(body->module, value_type(body, value));
     /* Memory operands promise an alignment that the parts may not have. */
-    return (kind == TYPE_ARRAY || kind == TYPE_STRUCT) && op_operand_count(body, value) == 1 &&
+    return type_is_aggregate(body->module, value_type(body, value)) && op_operand_count(body, value) == 1 &&
            !node_at(body, value)->flags &&
            type_pointee(body->module, value_type(body, op_address(body, value))) == value_type(body, value) &&
            !alias_access(self->aliases, value).set;
@@ -116,16 +115,11 @@ static void load_parts(forwarder *self, plait_ref load)
         rewriter_erase(self->rewriter, load);
 }
 
-void forward_constant_aggregates(plait_rewriter *rewriter, alias_analysis *aliases, const dominance *tree)
+void forward_constant_aggregates(plait_rewriter *rewriter, alias_analysis *aliases, const dominance *tree,
+                                 const u32_vector *loads)
 {
     plait_body *body = rewriter->body;
     forwarder self = {.rewriter = rewriter, .body = body, .aliases = aliases, .tree = tree};
-    u32_vector loads = {0};
-    FOR_EACH_NODE(node, body)
-        if (is_constant_aggregate_load(&self, node))
-            VECTOR_PUSH(aliases->memory, &loads, node);
-    if (loads.count == 0)
-        return;
     /* Chains that are rebuilt on the way hang from constant memory, so none is looked up here. */
     uint8_t *passed = ARENA_ZEROED(aliases->memory, uint8_t, body_node_limit(body));
     uint32_t limit = body_node_limit(body);
@@ -135,7 +129,8 @@ void forward_constant_aggregates(plait_rewriter *rewriter, alias_analysis *alias
         if (op < limit && !passed[op])
             passed[op] = 1;
     }
-    for (uint32_t i = 0; i < loads.count; i++)
-        if (is_sparsely_extracted(&self, loads.items[i]))
-            load_parts(&self, loads.items[i]);
+    for (uint32_t i = 0; i < loads->count; i++)
+        if (is_constant_aggregate_load(&self, loads->items[i]) &&
+            is_sparsely_extracted(&self, loads->items[i]))
+            load_parts(&self, loads->items[i]);
 }

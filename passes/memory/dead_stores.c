@@ -24,7 +24,7 @@ typedef struct {
     memory_set *in_regions;
     hash_map by_place; /* a base and an offset, to a place in `stores` plus one */
     VECTOR(later_store) stores;
-    VECTOR(memory_access) reads; /* in this block; with no base, anywhere in the set */
+    u32_vector reads; /* the ops further on in this block that may read */
 } eliminator;
 
 /* Which memory may be read after each block. */
@@ -53,17 +53,24 @@ static memory_set *find_later_reads(eliminator *self, const dominance *tree)
 
 /* One block, backwards. */
 
+static bool may_read(eliminator *self, plait_ref op, const memory_access *access)
+{
+    const plait_body *body = self->body;
+    if (meaning_of(body, op) != PLAIT_MEANING_LOAD || op_is_volatile(body, op))
+        return op_first_region(body, op) || alias_reads(&self->aliases, op) & access->set;
+    memory_access read = alias_access(&self->aliases, op);
+    return alias_may_overlap(&self->aliases, &read, access);
+}
+
 static bool is_covered(eliminator *self, const memory_access *access, const later_store *later,
                        plait_block block)
 {
     if (later->block != block || later->type != access->type ||
         self->reads.count - later->read_count > READ_LIMIT)
         return false;
-    for (uint32_t i = later->read_count; i < self->reads.count; i++) {
-        const memory_access *read = &self->reads.items[i];
-        if (read->set & access->set && (!read->place.base || alias_may_overlap(&self->aliases, read, access)))
+    for (uint32_t i = later->read_count; i < self->reads.count; i++)
+        if (may_read(self, self->reads.items[i], access))
             return false;
-    }
     return true;
 }
 
@@ -94,18 +101,6 @@ static bool is_dead_write(eliminator *self, plait_ref op, plait_block block, mem
     return meaning == PLAIT_MEANING_STORE && !keep_store(self, &access, block);
 }
 
-static memory_set note_reads(eliminator *self, plait_ref op)
-{
-    const plait_body *body = self->body;
-    memory_access read = {.set =
-                              alias_reads(&self->aliases, op) | self->in_regions[op_first_region(body, op)]};
-    if (read.set && meaning_of(body, op) == PLAIT_MEANING_LOAD && !op_is_volatile(body, op))
-        read = alias_access(&self->aliases, op);
-    if (read.set)
-        VECTOR_PUSH(self->scratch, &self->reads, read);
-    return read.set;
-}
-
 static void sweep_block(eliminator *self, plait_block block, memory_set read_later)
 {
     const plait_body *body = self->body;
@@ -117,8 +112,10 @@ static void sweep_block(eliminator *self, plait_block block, memory_set read_lat
         if (is_dead_write(self, op, block, read_later)) {
             rewriter_erase(self->rewriter, op);
             plait_count(self->state, 0, 1);
-        } else {
-            read_later |= note_reads(self, op);
+        } else if (meaning_of(body, op) != PLAIT_MEANING_STORE || op_is_volatile(body, op)) {
+            VECTOR_PUSH(self->scratch, &self->reads, op);
+            if (read_later != UINT64_MAX)
+                read_later |= alias_reads(&self->aliases, op) | self->in_regions[op_first_region(body, op)];
         }
     }
 }
@@ -126,9 +123,17 @@ static void sweep_block(eliminator *self, plait_block block, memory_set read_lat
 static plait_pass_result run(plait_pass_state *state)
 {
     plait_body *body = plait_pass_anchor(state);
-    if (!body_has_meaning(body, PLAIT_MEANING_STORE) && !body_has_meaning(body, PLAIT_MEANING_LOCAL))
-        return PLAIT_UNCHANGED;
     arena *scratch = pass_scratch(state);
+    u32_vector allocations = {0};
+    uint32_t store_count = 0;
+    for (plait_ref node = 1; node < body_node_limit(body); node++) {
+        plait_meaning meaning = (plait_meaning)op_description(body, node)->meaning;
+        store_count += meaning == PLAIT_MEANING_STORE;
+        if (meaning_allocates(meaning) && op_is_removable(body, node) && op_result_count(body, node) == 1)
+            VECTOR_PUSH(scratch, &allocations, node);
+    }
+    if (store_count < 2 && !allocations.count)
+        return PLAIT_UNCHANGED;
     eliminator self = {
         .state = state,
         .rewriter = plait_pass_rewriter(state),
@@ -137,19 +142,17 @@ static plait_pass_result run(plait_pass_state *state)
         .aliases = alias_begin(body, scratch),
         .in_regions = ARENA_ZEROED(scratch, memory_set, body->region_size.count),
     };
-    const dominance *tree = plait_get_analysis(state, &dominance_analysis);
-    const memory_set *later = find_later_reads(&self, tree);
-    for (uint32_t i = 0; i < tree->count; i++) {
-        plait_block block = tree->preorder[i];
+    const memory_set *later =
+        allocations.count ? find_later_reads(&self, plait_get_analysis(state, &dominance_analysis)) : NULL;
+    for (plait_block block = 1; block < body_block_limit(body); block++) {
         /* What runs after a nested region is not followed. */
-        if (!block_is_graph(body, block))
-            sweep_block(&self, block, block_parent_op(body, block) ? UINT64_MAX : later[block]);
+        if (block_at(body, block)->region && !block_is_graph(body, block))
+            sweep_block(&self, block, !later || block_parent_op(body, block) ? UINT64_MAX : later[block]);
     }
     u32_vector pointers = {0};
-    FOR_EACH_NODE(node, body)
-        if (meaning_allocates(meaning_of(body, node)) && op_is_removable(body, node) &&
-            op_result_count(body, node) == 1)
-            plait_count(state, 0, erase_if_write_only(self.rewriter, &self.aliases, node, &pointers));
+    for (uint32_t i = 0; i < allocations.count; i++)
+        plait_count(state, 0,
+                    erase_if_write_only(self.rewriter, &self.aliases, allocations.items[i], &pointers));
     plait_preserve(state, &dominance_analysis);
     return pass_outcome(state);
 }

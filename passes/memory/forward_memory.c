@@ -53,6 +53,7 @@ typedef struct {
     hash_map by_place; /* a base and an offset, to their latest fact */
     uint32_t *times;   /* by block: its latest event */
     plait_block block;
+    u32_vector constant_aggregates; /* loads */
 } forwarder;
 
 /* History. */
@@ -196,6 +197,8 @@ static void visit_load(forwarder *self, plait_ref load)
     if (value) {
         rewriter_replace(self->rewriter, load, value);
         plait_count(self->state, STATISTIC_LOADS, 1);
+    } else if (!access.set && type_is_aggregate(self->body->module, access.type)) {
+        VECTOR_PUSH(self->scratch, &self->constant_aggregates, load);
     }
 }
 
@@ -240,7 +243,12 @@ static void visit(forwarder *self, plait_ref op)
 static plait_pass_result run(plait_pass_state *state)
 {
     plait_body *body = plait_pass_anchor(state);
-    if (!body_has_meaning(body, PLAIT_MEANING_LOAD))
+    uint32_t load_count = 0, store_count = 0;
+    for (plait_ref node = 1; node < body_node_limit(body); node++) {
+        load_count += op_description(body, node)->meaning == PLAIT_MEANING_LOAD;
+        store_count += op_description(body, node)->meaning == PLAIT_MEANING_STORE;
+    }
+    if (load_count == 0)
         return PLAIT_UNCHANGED;
     arena *scratch = pass_scratch(state);
     forwarder self = {
@@ -252,6 +260,10 @@ static plait_pass_result run(plait_pass_state *state)
         .aliases = alias_begin(body, scratch),
         .times = ARENA_ZEROED(scratch, uint32_t, body_block_limit(body)),
     };
+    hash_map_reserve(scratch, &self.by_place, load_count + store_count);
+    hash_map_reserve(scratch, &self.aliases.bases, (load_count + store_count) / 2);
+    VECTOR_RESERVE(scratch, &self.facts, (size_t)load_count + store_count + 1);
+    VECTOR_RESERVE(scratch, &self.writes, store_count);
     /* Fact 0 is none, and time 0 marks a block that the walk has not reached. */
     VECTOR_PUSH(scratch, &self.facts, (fact){0});
     add_event(&self, EVENT_UNKNOWN, 0, 0);
@@ -262,7 +274,8 @@ static plait_pass_result run(plait_pass_state *state)
         if (!op_has(body, op, PLAIT_TRAIT_PURE) || node_at(body, op)->regions)
             visit(&self, op);
     }
-    forward_constant_aggregates(self.rewriter, &self.aliases, self.tree);
+    if (self.constant_aggregates.count)
+        forward_constant_aggregates(self.rewriter, &self.aliases, self.tree, &self.constant_aggregates);
     plait_preserve(state, &dominance_analysis);
     return pass_outcome(state);
 }

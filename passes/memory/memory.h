@@ -15,6 +15,12 @@ static inline bool can_build(const plait_body *body, plait_ref like, plait_meani
     return body->module->format->can_build(body, like, meaning, type);
 }
 
+static inline bool type_is_aggregate(const plait_module *module, plait_ref type)
+{
+    entity_kind kind = entity_kind_of(module, type);
+    return kind == TYPE_ARRAY || kind == TYPE_STRUCT;
+}
+
 /* The indices that lead from a composite to one of its parts. */
 typedef struct {
     uint32_t depth;
@@ -61,4 +67,5 @@ void set_initializer(plait_rewriter *rewriter, plait_ref local, plait_ref consta
 
 /* For forward-memory: reads copies of constant memory from the original, and loads only the parts of a
  * constant aggregate that are used. */
-void forward_constant_aggregates(plait_rewriter *rewriter, alias_analysis *aliases, const dominance *tree);
+void forward_constant_aggregates(plait_rewriter *rewriter, alias_analysis *aliases, const dominance *tree,
+                                 const u32_vector *loads);

@@ -3,6 +3,7 @@
  * rewrites. */
 #include "passes/memory/memory.h"
 #include "passes/passes.h"
+#include "support/bitset.h"
 
 enum {
     GLOBAL_READ = 1 << 0,
@@ -21,13 +22,15 @@ typedef struct {
     const plait_body *table;
     VECTOR(private_global) globals;
     hash_map by_symbol; /* a place in `globals`, plus one */
+    bitset symbols;     /* by entity index: the keys of that map, for a quick no */
     VECTOR(plait_body *) functions;
     bool *uses_any; /* by function */
 } localizer;
 
 static private_global *global_of(const localizer *self, plait_ref operand)
 {
-    uint32_t place = ref_is_entity(operand) ? hash_map_get(&self->by_symbol, operand) : 0;
+    bool is_global = bitset_has(&self->symbols, operand - ref_make(REF_ENTITY, 0));
+    uint32_t place = is_global ? hash_map_get(&self->by_symbol, operand) : 0;
     return place ? &self->globals.items[place - 1] : NULL;
 }
 
@@ -182,6 +185,9 @@ static plait_pass_result run(plait_pass_state *state)
         list_symbols(&self, scratch);
     if (self.globals.count == 0)
         return PLAIT_UNCHANGED;
+    self.symbols = bitset_create(scratch, entity_index_limit(table->module));
+    for (uint32_t i = 0; i < self.globals.count; i++)
+        bitset_add(&self.symbols, ref_index(self.globals.items[i].symbol));
     self.uses_any = ARENA_ARRAY(scratch, bool, self.functions.count);
     scan_body(&self, table, scratch);
     parallel_range range = {self.functions.count, weigh_function, scan_functions, &self};

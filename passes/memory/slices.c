@@ -6,12 +6,6 @@ enum {
     LEAVES_PER_SLICE = 8
 };
 
-static bool is_aggregate(const plait_module *module, plait_ref type)
-{
-    entity_kind kind = entity_kind_of(module, type);
-    return kind == TYPE_ARRAY || kind == TYPE_STRUCT;
-}
-
 /* Copies. */
 
 static bool has_padding(layouts *sizes, plait_ref type)
@@ -191,7 +185,7 @@ static int compare_words(const void *first, const void *second)
 
 static bool is_divisible(const split_plan *plan, const slice *part)
 {
-    return part->kind >= SLICE_READ && is_aggregate(plan->aliases.body->module, part->type);
+    return part->kind >= SLICE_READ && type_is_aggregate(plan->aliases.body->module, part->type);
 }
 
 static void find_cuts(split_plan *plan)
@@ -212,7 +206,7 @@ static void find_cuts(split_plan *plan)
 
 bool plan_cuts(split_plan *plan, int32_t offset, plait_ref type)
 {
-    if (!is_aggregate(plan->aliases.body->module, type))
+    if (!type_is_aggregate(plan->aliases.body->module, type))
         return false;
     uint32_t low = 0;
     for (uint32_t high = plan->cuts.count; low < high;) {

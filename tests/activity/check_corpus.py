@@ -17,10 +17,10 @@ DIFFERENCES = {
 
 
 def report_and_output(*arguments):
-    done = subprocess.run([harness.PLAIT_OPT, *arguments], capture_output=True)
+    done = subprocess.run([harness.PLAIT_OPT, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     if done.returncode:
-        raise harness.Failure(done.stderr.decode(errors="replace")[-2000:])
-    return done.stderr + done.stdout
+        raise harness.Failure(done.stdout.decode(errors="replace")[-2000:])
+    return done.stdout
 
 
 def check_enzyme_test(file):
