@@ -3,7 +3,7 @@
 function(plait_add_test label name)
   add_test(NAME ${label}/${name} COMMAND ${ARGN})
   # Without these options a sanitizer's finding inside a Criterion test would still exit 0.
-  set(environment TSAN_OPTIONS=halt_on_error=1 ASAN_OPTIONS=abort_on_error=1 PYTHONDONTWRITEBYTECODE=1
+  set(environment TSAN_OPTIONS=halt_on_error=1:atexit_sleep_ms=0 ASAN_OPTIONS=abort_on_error=1 PYTHONDONTWRITEBYTECODE=1
       PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support PLAIT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
   set_tests_properties(${label}/${name} PROPERTIES LABELS ${label} ENVIRONMENT "${environment}"
                        SKIP_RETURN_CODE 77)

@@ -33,3 +33,4 @@ if shutil.which("mlir-opt", path=config.environment["PATH"]):
 # A sanitizer's usual exit status is 1, which `not` would take for the failure that the test expects.
 for options in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
     config.environment[options] = "halt_on_error=1:abort_on_error=1"
+config.environment["TSAN_OPTIONS"] += ":atexit_sleep_ms=0"  # or every command that leaves idle threads takes a second
