@@ -2,6 +2,14 @@
 
 /* The code to be analyzed. */
 
+/* For the last op of a block. */
+static bool may_return(const plait_body *body, plait_ref op)
+{
+    uint32_t cursor = 0;
+    plait_block block = node_at(body, op)->parent;
+    return !meaning_of(body, op) && !block_parent_op(body, block) && !block_next_edge(body, block, &cursor);
+}
+
 static void add_unit(plait_solver *self, const plait_body *body, const dominance *tree,
                      bool has_unknown_callers)
 {
@@ -12,6 +20,8 @@ static void add_unit(plait_solver *self, const plait_body *body, const dominance
         VECTOR_PUSH(self->memory, &self->ops, op);
         if (meaning_of(body, op) == PLAIT_MEANING_RETURN)
             unit.result_count = MAX(unit.result_count, op_operand_count(body, op));
+        else if (!node_at(body, op)->next && may_return(body, op))
+            unit.has_unknown_exit = unit.has_unknown_callers = true;
     }
     self->units[self->unit_count++] = unit;
 }
@@ -242,8 +252,12 @@ plait_flow *flow_of_callee(const plait_flow *flow, plait_ref call)
 {
     const call_graph *graph = flow->solution->solver->graph;
     uint32_t callee = graph ? call_graph_find(graph, op_operand(flow->body, call, 0)) : NO_FUNCTION;
-    return callee != NO_FUNCTION && body_entry(graph->functions[callee].body) ? &flow->solution->flows[callee]
-                                                                              : NULL;
+    if (callee == NO_FUNCTION || !body_entry(graph->functions[callee].body) ||
+        flow->solution->solver->units[callee].has_unknown_exit)
+        return NULL;
+    /* The linker may put another definition in the place of such a function. */
+    symbol_definition definition = graph->functions[callee].definition;
+    return definition.is_root && definition.never_inline ? NULL : &flow->solution->flows[callee];
 }
 
 plait_flow *plait_solution_flow(const plait_solution *solution, const plait_body *body)

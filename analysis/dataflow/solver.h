@@ -16,6 +16,7 @@ typedef struct {
     uint32_t first_task;
     uint32_t result_count; /* the most that a RETURN gives */
     bool has_unknown_callers;
+    bool has_unknown_exit; /* a terminator without a meaning may return, so its calls are not followed */
 } solver_unit;
 
 struct plait_solver {
@@ -75,8 +76,8 @@ typedef struct {
 } extra_cells;
 
 /* As plait_solve_sparse, except that `analysis` is not copied. */
-plait_solution *solve_sparse_with_cells(plait_solver *solver, const plait_sparse_analysis *analysis, void *context,
-                                        const plait_solution *within, extra_cells cells);
+plait_solution *solve_sparse_with_cells(plait_solver *solver, const plait_sparse_analysis *analysis,
+                                        void *context, const plait_solution *within, extra_cells cells);
 
 /* Counted from the unit's first slot. */
 static inline uint32_t unit_first_cell(const solver_unit *unit)

@@ -3,7 +3,9 @@
 enum {
     /* Taking aggregates apart may make this many accesses, and as many more for each that there was. */
     FREE_LEAVES = 256,
-    LEAVES_PER_SLICE = 8
+    LEAVES_PER_SLICE = 8,
+    /* A longer copy is better left as one than turned into a value. */
+    LONGEST_COPY = 1024
 };
 
 /* Copies. */
@@ -68,6 +70,8 @@ static bool choose_copied_type(split_plan *plan, slice *copy)
     const plait_body *body = plan->aliases.body;
     layouts *sizes = &plan->aliases.layouts;
     copy_end end;
+    if (copy->size > LONGEST_COPY)
+        return false;
     if (!copy->type)
         copy->type = type_of_bytes(sizes, plan->type, copy->offset, copy->size);
     if (copy->type && plan_other_end(plan, copy, &end))

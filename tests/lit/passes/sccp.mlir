@@ -71,3 +71,32 @@ func.func @undefined() -> i32 {
   %r = arith.divsi %zero, %zero : i32
   return %r : i32
 }
+
+// RUN: plait-opt --allow-unregistered-dialect --sccp=across-calls=false %s | FileCheck %s --check-prefix=ALONE
+// CHECK-LABEL: @scale
+// CHECK: arith.muli %arg1, %c3_i32
+// CHECK: return %c9_i32
+// ALONE-LABEL: @scale
+// ALONE: arith.muli %arg0, %arg0
+func.func private @scale(%same: i32, %differs: i32) -> (i32, i32) {
+  %square = arith.muli %same, %same : i32
+  %product = arith.muli %differs, %same : i32
+  return %square, %product : i32, i32
+}
+
+// CHECK-LABEL: @public
+// CHECK-NEXT: return %arg0
+func.func @public(%x: i32) -> i32 {
+  return %x : i32
+}
+
+// CHECK-LABEL: @caller
+// CHECK: return %c9_i32, %{{.*}}#1
+func.func @caller() -> (i32, i32) {
+  %two = arith.constant 2 : i32
+  %three = arith.constant 3 : i32
+  %a:2 = call @scale(%three, %two) : (i32, i32) -> (i32, i32)
+  %b:2 = call @scale(%three, %three) : (i32, i32) -> (i32, i32)
+  %c = call @public(%two) : (i32) -> i32
+  return %a#0, %b#1 : i32, i32
+}
