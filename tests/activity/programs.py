@@ -101,7 +101,8 @@ class Block:
             self.assign(BUFFER, f"memref.get_global @{program.name}_global : {BUFFER}", lambda env: program.memory)
 
     def call(self, callee=None, depth="%n"):
-        callees = [each for each in self.function.program.helpers if each.may_use_global <= self.function.may_use_global]
+        caller = self.function
+        callees = [each for each in caller.program.helpers if each.may_use_global <= caller.may_use_global]
         if not callee and not callees:
             return
         callee = callee or self.random.choice(callees)
@@ -123,7 +124,8 @@ class Block:
         def step(env):
             arms[not env["%c"]].run(env)
             env.update(zip(results, [env[name] for name in yields[not env["%c"]]]))
-        self.emit(f"{', '.join(results)} = scf.if %c -> (f64, {BUFFER}) {{\n{texts[0]}\n}} else {{\n{texts[1]}\n}}", step)
+        self.emit(f"{', '.join(results)} = scf.if %c -> (f64, {BUFFER}) {{\n{texts[0]}\n}} else {{\n{texts[1]}\n}}",
+                  step)
 
     def loop(self, depth):
         initial, body = self.picked(FLOAT, BUFFER), Block(self.function, self.values)
