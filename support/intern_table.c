@@ -2,7 +2,7 @@
 
 enum {
     FEWEST_BUCKETS = 64,
-    MOST_BUCKETS = 1 << 20 /* leaves the trees enough of the hash's bits */
+    MOST_BUCKETS = 1 << 22 /* leaves the trees enough of the hash's bits */
 };
 
 void intern_table_init(intern_table *table, size_t expected)

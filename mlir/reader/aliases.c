@@ -193,9 +193,53 @@ static void finish_aliases(worker *self, source_reader *reader)
     parser_destroy(&parser);
 }
 
+typedef struct {
+    const source_outline *outline;
+    mlir_module_data *data;
+    uint32_t *first_alias; /* by slice */
+} alias_listing;
+
+static uint64_t listing_weight(void *context, size_t slice)
+{
+    return ((const alias_listing *)context)->outline->alias_offsets[slice].count;
+}
+
+static void list_slices(worker *self, void *context, size_t begin, size_t end)
+{
+    (void)self;
+    const alias_listing *listing = context;
+    const char *text = listing->data->source.bytes;
+    for (size_t slice = begin; slice < end; slice++) {
+        const u32_vector *offsets = &listing->outline->alias_offsets[slice];
+        for (uint32_t i = 0; i < offsets->count; i++) {
+            text_span name = sigil_name_at(text + offsets->items[i]);
+            const char *value = skip_trivia(skip_trivia(span_end(name)) + 1);
+            listing->data->aliases.items[listing->first_alias[slice] + i] =
+                (mlir_alias){.name = name, .start = (uint32_t)(value - text)};
+        }
+    }
+}
+
+/* Returns how many there are. */
+static uint32_t list_aliases(worker *self, const source_reader *reader)
+{
+    const source_outline *outline = &reader->outline;
+    mlir_module_data *data = module_data(reader->module);
+    alias_listing listing = {outline, data, memory_allocate(outline->slice_count * sizeof(uint32_t))};
+    for (uint32_t i = 0; i < outline->slice_count; i++) {
+        listing.first_alias[i] = data->aliases.count;
+        data->aliases.count += outline->alias_offsets[i].count;
+    }
+    data->aliases.items = ARENA_ARRAY(heap_arena(&reader->module->heap), mlir_alias, data->aliases.count);
+    if (data->aliases.count)
+        parallel_for(self, &(parallel_range){outline->slice_count, listing_weight, list_slices, &listing});
+    free(listing.first_alias);
+    return data->aliases.count;
+}
+
 void read_aliases(worker *self, source_reader *reader)
 {
-    uint32_t count = module_data(reader->module)->aliases.count;
+    uint32_t count = list_aliases(self, reader);
     if (!count)
         return;
     uint32_t slot_count = 4u << (31 - __builtin_clz(count));

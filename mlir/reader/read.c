@@ -6,6 +6,7 @@ enum {
     /* How many levels of nested modules are parsed in runs. */
     MOST_FORKS = 15,
     BYTES_PER_ENTITY = 512,
+    ENTITIES_PER_REGION = 3,
     BYTES_PER_MEMO = 1024,
     MOST_MEMO_BUCKETS = 1 << 15
 };
@@ -107,7 +108,7 @@ static bool parse_file(worker *self, source_reader *reader, plait_diagnostics *o
     return parsed;
 }
 
-static plait_module *create_module(const mlir_source *source, const mlir_read_options *options)
+static mlir_module_data *create_data(const mlir_source *source, const mlir_read_options *options)
 {
     text_span text = source->text;
     if (text_starts_with(text, byte_order_mark))
@@ -121,12 +122,22 @@ static plait_module *create_module(const mlir_source *source, const mlir_read_op
         copy_bytes(data->owned_source, text.bytes, text.length);
         memset(data->owned_source + text.length, 0, MLIR_SOURCE_PADDING);
     }
+    return data;
+}
+
+static void create_module(worker *self, source_reader *reader, const mlir_source *source, bool trusts_braces)
+{
+    mlir_module_data *data = create_data(source, reader->options);
+    reader->outline = scan_source(self, data->source, trusts_braces);
+    size_t entity_count =
+        data->source.length / BYTES_PER_ENTITY + reader->outline.region_count * ENTITIES_PER_REGION;
     uint32_t count;
-    const plait_op_description *descriptions = mlir_descriptions(options->dialects, &count);
-    plait_module *module =
-        module_create(&mlir_format, descriptions, count, source->file_name, text.length / BYTES_PER_ENTITY);
-    module->format_data = data;
-    return module;
+    const plait_op_description *descriptions = mlir_descriptions(data->dialects, &count);
+    reader->module = module_create(&mlir_format, descriptions, count, source->file_name, entity_count);
+    reader->module->format_data = data;
+    intern_table_init(&reader->memo, MIN(data->source.length / BYTES_PER_MEMO, MOST_MEMO_BUCKETS));
+    own_thread(self, reader);
+    make_common_types(reader);
 }
 
 static void destroy_reader(source_reader *reader)
@@ -135,7 +146,7 @@ static void destroy_reader(source_reader *reader)
         free(thread->distinct_uses.items);
     per_thread_free(&reader->threads);
     intern_table_destroy(&reader->memo);
-    free(reader->outline.slices);
+    outline_destroy(&reader->outline);
 }
 
 /* The scan looks for aliases only outside braces. If it miscounted them, a second attempt looks everywhere.
@@ -144,12 +155,9 @@ static plait_module *parse_module(worker *self, const mlir_source *source, const
                                   plait_diagnostics *out)
 {
     for (bool trusts_braces = true;; trusts_braces = false) {
-        source_reader reader = {.module = create_module(source, options), .options = options};
+        source_reader reader = {.options = options};
         plait_diagnostics problems = {0};
-        intern_table_init(&reader.memo, MIN(source->text.length / BYTES_PER_MEMO, MOST_MEMO_BUCKETS));
-        arena *memory = own_thread(self, &reader)->memory;
-        make_common_types(&reader);
-        reader.outline = scan_source(self, module_data(reader.module), trusts_braces, memory);
+        create_module(self, &reader, source, trusts_braces);
         read_aliases(self, &reader);
         bool parsed = parse_file(self, &reader, &problems);
         destroy_reader(&reader);

@@ -14,9 +14,6 @@ enum {
 typedef struct {
     text_span source;
     source_outline outline;
-    u32_vector *aliases;   /* by slice: where their names are */
-    uint32_t *first_alias; /* likewise */
-    mlir_alias *all_aliases;
     bool trusts_braces;
 } source_scan;
 
@@ -103,9 +100,11 @@ static void outline_slice(const source_scan *scan, source_slice *slice)
 {
     event_cursor cursor = events_of(scan, slice);
     int32_t depth = 0, lowest = 0, cut_depth = INT32_MAX;
+    uint32_t region_count = 0;
     for (const char *event; (event = next_event(&cursor, '\n', '\n'));) {
         depth += depth_change(*event);
         lowest = MIN(lowest, depth);
+        region_count += (*event == '{') & (event[1] <= '\r');
         if (LIKELY(depth >= cut_depth) || *event != '\n')
             continue;
         const char *line = event + 1 + strspn(event + 1, " \t");
@@ -115,6 +114,7 @@ static void outline_slice(const source_scan *scan, source_slice *slice)
         }
     }
     slice->depth = depth;
+    slice->region_count = region_count;
     slice->lowest_depth = lowest;
     slice->cut_depth = slice->cut ? cut_depth : 0;
 }
@@ -158,7 +158,7 @@ static void find_aliases_in_slice(const source_scan *scan, size_t index)
         if (*skip_trivia(span_end(name)) == '=' && name.length > 1 && !memchr(name.bytes, '.', name.length))
             VECTOR_PUSH(NULL, &found, (uint32_t)(event - scan->source.bytes));
     }
-    scan->aliases[index] = found;
+    scan->outline.alias_offsets[index] = found;
 }
 
 static void find_aliases(worker *self, void *context, size_t begin, size_t end)
@@ -167,21 +167,6 @@ static void find_aliases(worker *self, void *context, size_t begin, size_t end)
     for (size_t i = begin; i < end; i++)
         if (may_define_aliases(context, i))
             find_aliases_in_slice(context, i);
-}
-
-static void gather_aliases(worker *self, void *context, size_t begin, size_t end)
-{
-    (void)self;
-    const source_scan *scan = context;
-    for (size_t i = begin; i < end; i++) {
-        for (uint32_t k = 0; k < scan->aliases[i].count; k++) {
-            text_span name = sigil_name_at(scan->source.bytes + scan->aliases[i].items[k]);
-            const char *value = skip_trivia(skip_trivia(span_end(name)) + 1);
-            scan->all_aliases[scan->first_alias[i] + k] =
-                (mlir_alias){.name = name, .start = (uint32_t)(value - scan->source.bytes)};
-        }
-        free(scan->aliases[i].items);
-    }
 }
 
 static uint64_t slice_weight(void *context, size_t index)
@@ -194,11 +179,6 @@ static uint64_t slice_weight(void *context, size_t index)
 static uint64_t alias_search_weight(void *context, size_t index)
 {
     return may_define_aliases(context, index) ? slice_weight(context, index) : 0;
-}
-
-static uint64_t alias_count(void *context, size_t index)
-{
-    return ((const source_scan *)context)->aliases[index].count;
 }
 
 static void outline_source(worker *self, source_scan *scan)
@@ -216,34 +196,31 @@ static void outline_source(worker *self, source_scan *scan)
         slices[i].lowest_depth += depth;
         slices[i].cut_depth += depth;
         depth += change;
+        scan->outline.region_count += slices[i].region_count;
     }
 }
 
-source_outline scan_source(worker *self, mlir_module_data *data, bool trusts_braces, arena *alias_memory)
+source_outline scan_source(worker *self, text_span source, bool trusts_braces)
 {
-    uint32_t count = (uint32_t)MAX(data->source.length / SLICE_SIZE, 1);
-    arena *scratch = worker_scratch(self);
-    arena_mark mark = arena_save(scratch);
-    source_scan scan = {.source = data->source,
-                        .outline = {memory_zeroed(count + 1, sizeof(source_slice)), count},
-                        .aliases = ARENA_ZEROED(scratch, u32_vector, count),
-                        .first_alias = ARENA_ARRAY(scratch, uint32_t, count),
+    uint32_t count = (uint32_t)MAX(source.length / SLICE_SIZE, 1);
+    source_scan scan = {.source = source,
+                        .outline = {.slices = memory_zeroed(count + 1, sizeof(source_slice)),
+                                    .slice_count = count,
+                                    .alias_offsets = memory_zeroed(count, sizeof(u32_vector))},
                         .trusts_braces = trusts_braces};
-    scan.outline.slices[count].begin = (uint32_t)data->source.length;
+    scan.outline.slices[count].begin = (uint32_t)source.length;
     if (count > 1)
         outline_source(self, &scan);
-
     parallel_for(self, &(parallel_range){count, alias_search_weight, find_aliases, &scan});
-    for (uint32_t i = 0; i < count; i++) {
-        scan.first_alias[i] = data->aliases.count;
-        data->aliases.count += scan.aliases[i].count;
-    }
-    if (data->aliases.count) {
-        data->aliases.items = scan.all_aliases = ARENA_ARRAY(alias_memory, mlir_alias, data->aliases.count);
-        parallel_for(self, &(parallel_range){count, alias_count, gather_aliases, &scan});
-    }
-    arena_restore(scratch, mark);
     return scan.outline;
+}
+
+void outline_destroy(source_outline *outline)
+{
+    for (uint32_t i = 0; i < outline->slice_count; i++)
+        free(outline->alias_offsets[i].items);
+    free(outline->alias_offsets);
+    free(outline->slices);
 }
 
 bool closes_before(const char *at, const char *end)

@@ -1,7 +1,9 @@
 /* The skip-scan: an outline of the source, made in parallel before any of it is parsed. */
 #pragma once
 
-#include "mlir/module_data.h"
+#include "runtime/scheduler/scheduler.h"
+#include "support/text.h"
+#include "support/vector.h"
 
 /* Whole lines. Depths count open braces. */
 typedef struct {
@@ -10,16 +12,21 @@ typedef struct {
     int32_t lowest_depth; /* anywhere in it */
     uint32_t cut; /* the first of its shallowest lines that look like the start of an op; 0 for none */
     int32_t cut_depth;
+    uint32_t region_count; /* roughly */
 } source_slice;
 
 typedef struct {
     source_slice *slices; /* one more marks the end */
     uint32_t slice_count;
+    size_t region_count;
+    u32_vector *alias_offsets; /* by slice: of each `#name =` and `!name =` */
 } source_outline;
 
-/* Also gives the module every `#name =` and `!name =` outside braces, or with `trusts_braces` off, anywhere.
- * The outline is only a guess, since `//` in a dialect's text is no comment. The caller frees `slices`. */
-source_outline scan_source(worker *self, mlir_module_data *data, bool trusts_braces, arena *alias_memory);
+/* Looks for aliases outside braces, or with `trusts_braces` off, everywhere. The outline is only a guess,
+ * since
+ * `//` in a dialect's text is no comment. */
+source_outline scan_source(worker *self, text_span source, bool trusts_braces);
+void outline_destroy(source_outline *outline);
 
 /* Whether a brace that is open at `at` closes before `end`, which is the end of a line. */
 bool closes_before(const char *at, const char *end);
