@@ -12,9 +12,6 @@ arena *pass_scratch(plait_pass_state *state);
 
 plait_diagnostics *pass_diagnostics(plait_pass_state *state);
 
-/* The context that the pipeline was built in. */
-plait_context *pass_context(plait_pass_state *state);
-
 /* PLAIT_CHANGED if the pass's rewriter has changed anything. */
 static inline plait_pass_result pass_outcome(plait_pass_state *state)
 {

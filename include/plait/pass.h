@@ -93,6 +93,9 @@ typedef struct {
 PLAIT_API plait_body *plait_pass_anchor(const plait_pass_state *state);
 PLAIT_API plait_rewriter *plait_pass_rewriter(plait_pass_state *state);
 
+/* For building pipelines of its own, best in `initialize`. */
+PLAIT_API plait_context *plait_pass_context(const plait_pass_state *state);
+
 /* Options and statistics go by their index in the pass's lists. */
 PLAIT_API bool plait_option_boolean(const plait_pass_state *state, size_t option);
 PLAIT_API int64_t plait_option_integer(const plait_pass_state *state, size_t option);

@@ -61,7 +61,7 @@ static bool parse_op_pipeline(plait_pass_state *state, const char *text, op_pipe
                      text);
         return false;
     }
-    *entry = (op_pipeline){{text, (size_t)(open - text)}, plait_pipeline_create(pass_context(state))};
+    *entry = (op_pipeline){{text, (size_t)(open - text)}, plait_pipeline_create(plait_pass_context(state))};
     char *list = memory_copy_text(open + 1, strlen(open) - 2);
     bool is_valid = plait_pipeline_add_list(entry->pipeline, list, pass_diagnostics(state));
     free(list);

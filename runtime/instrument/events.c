@@ -3,6 +3,7 @@
 
 #include "ir/body.h"
 #include "ir/diagnostics.h"
+#include "runtime/context.h"
 
 typedef struct {
     size_t before;
@@ -54,6 +55,15 @@ static plait_hook_call call_for(const event_frame *frame, uint32_t index)
         .event_state = frame->states + entry->state_offset,
         .parent_state = parent && index < parent->hooks->count ? parent->states + entry->state_offset : NULL,
     };
+}
+
+plait_hook_call event_on_this_thread(plait_pass_manager *manager, const void *data)
+{
+    const event_frame *frame = frame_observed_by(scheduler_own_observer(manager->context->pool));
+    for (uint32_t i = 0; frame && i < frame->hooks->count; i++)
+        if (frame->hooks->entries[i]->data == data)
+            return call_for(frame, i);
+    return (plait_hook_call){0};
 }
 
 static void enter(installed_instrumentation *entry)

@@ -97,6 +97,10 @@ plait_pass_manager *event_current_manager(const worker *self);
 /* Likewise, if that event began on this very worker, since only one thread at a time may use an outlet. */
 const event_outlet *event_current_outlet(const worker *self);
 
+/* For a crash: the innermost event that the calling thread works for, as the instrumentation with this data
+ * sees it. The event is NULL if there is none. */
+plait_hook_call event_on_this_thread(plait_pass_manager *manager, const void *data);
+
 /* For built-in instrumentations: more about an event than plait_event tells. */
 static inline const event_frame *frame_of(const plait_event *event)
 {

@@ -8,6 +8,7 @@
 #include "runtime/pipeline/symbols.h"
 
 typedef struct {
+    plait_pass_manager *manager;
     char *path;
     pthread_mutex_t lock; /* guards the rest, and every run's `failed` */
     buffer text;
@@ -23,28 +24,16 @@ typedef struct {
     plait_body *failed; /* in the copy: the first function that failed in this step */
 } watched_run;
 
-typedef struct event_place {
-    watched_run *run; /* NULL outside any */
-    const plait_event *event;
-    const struct event_place *outer; /* on this thread */
-} event_place;
-
-/* A thread's state is a pointer to its innermost event's. */
-static event_place *enter_event(const plait_hook_call *call)
+/* An event's state is a pointer to its run, or NULL outside any. */
+static watched_run *run_of(const plait_hook_call *call)
 {
-    const event_place *parent = call->parent_state;
-    const event_place **innermost = call->worker_state;
-    event_place *place = call->event_state;
-    *place = (event_place){parent ? parent->run : NULL, call->event, *innermost};
-    *innermost = place;
-    return place;
+    return *(watched_run **)call->event_state;
 }
 
-static watched_run *leave_event(const plait_hook_call *call)
+static void inherit_run(const plait_hook_call *call)
 {
-    const event_place *place = call->event_state;
-    *(const event_place **)call->worker_state = place->outer;
-    return place->run;
+    if (call->parent_state)
+        *(watched_run **)call->event_state = *(watched_run *const *)call->parent_state;
 }
 
 static bool is_outermost_step(const plait_event *event)
@@ -73,7 +62,8 @@ static void drop_copy(watched_run *run)
 
 static void before_step(const plait_hook_call *call)
 {
-    watched_run *run = enter_event(call)->run;
+    inherit_run(call);
+    watched_run *run = run_of(call);
     if (!run || !is_outermost_step(call->event))
         return;
     describe_step(&run->pipeline, frame_of(call->event));
@@ -92,7 +82,7 @@ static void before_step(const plait_hook_call *call)
 
 static void after_step(const plait_hook_call *call)
 {
-    watched_run *run = leave_event(call);
+    watched_run *run = run_of(call);
     if (run && is_outermost_step(call->event) && call->event->changed)
         run->copy_is_current = false;
 }
@@ -135,15 +125,10 @@ static bool comes_before(const plait_body *a, const plait_body *b)
     return comes_before(left >= right ? a->parent : a, right >= left ? b->parent : b);
 }
 
-static void before_list(const plait_hook_call *call)
-{
-    enter_event(call);
-}
-
 static void after_list(const plait_hook_call *call)
 {
     reproducer_record *record = call->data;
-    watched_run *run = leave_event(call);
+    watched_run *run = run_of(call);
     plait_body *function = run && call->event->failed ? function_around(run, call->event->anchor) : NULL;
     if (!function)
         return;
@@ -175,11 +160,10 @@ static buffer render(watched_run *run, plait_body *function)
 
 static void before_run(const plait_hook_call *call)
 {
-    event_place *place = enter_event(call);
     if (!call->event->anchor)
         return;
-    place->run = memory_zeroed(1, sizeof *place->run);
-    place->run->root = call->event->anchor;
+    watched_run *run = *(watched_run **)call->event_state = memory_zeroed(1, sizeof *run);
+    run->root = call->event->anchor;
 }
 
 /* Of a batch's failures, the one whose file's name sorts first is saved. */
@@ -198,7 +182,7 @@ static void keep_failure(reproducer_record *record, watched_run *run)
 
 static void after_run(const plait_hook_call *call)
 {
-    watched_run *run = leave_event(call);
+    watched_run *run = run_of(call);
     if (!run)
         return;
     if (call->event->failed && run->copy && !manager_is_cancelled(frame_of(call->event)->manager))
@@ -223,13 +207,15 @@ static bool finish(void *data, plait_diagnostics *diagnostics)
 static void crashed(void *data, void *worker_state)
 {
     const reproducer_record *record = data;
-    const event_place *place = *(const event_place **)worker_state;
-    if (!place || !place->run || !place->run->copy)
+    (void)worker_state;
+    plait_hook_call call = event_on_this_thread(record->manager, record);
+    const plait_event *event = call.event;
+    watched_run *run = event ? run_of(&call) : NULL;
+    if (!run || !run->copy)
         return;
-    const plait_event *event = place->event;
     text_span name = body_label(event->anchor);
     (void)fprintf(stderr, "plait: crashed in '%s' on '%.*s'\n", event->name, TEXT_ARGUMENTS(name));
-    buffer text = render(place->run, function_around(place->run, event->anchor));
+    buffer text = render(run, function_around(run, event->anchor));
     int error = write_whole_file(record->path, &text);
     (void)fprintf(stderr, "plait: reproducer %s `%s`%s%s\n", error ? "not written to" : "generated at",
                   record->path, error ? ": " : "", error ? strerror(error) : "");
@@ -248,22 +234,21 @@ static void destroy(void *data)
 void plait_enable_reproducer(plait_pass_manager *manager, const char *path)
 {
     static const plait_instrumentation hooks = {
-        .before_pipeline = before_list,
+        .before_pipeline = inherit_run,
         .after_pipeline = after_list,
         .before_pass = before_step,
         .after_pass = after_step,
         .after_pass_failed = after_step,
-        .before_analysis = before_list,
-        .after_analysis = after_list,
+        .before_analysis = inherit_run,
         .before_stage = before_run,
         .after_stage = after_run,
-        .worker_state_size = sizeof(event_place *),
-        .event_state_size = sizeof(event_place),
+        .event_state_size = sizeof(watched_run *),
         .finish = finish,
         .crashed = crashed,
         .destroy = destroy,
     };
     reproducer_record *record = memory_zeroed(1, sizeof *record);
+    record->manager = manager;
     record->path = memory_copy_text(path, strlen(path));
     pthread_mutex_init(&record->lock, NULL);
     atomic_store_explicit(&manager->needs_valid_ir, true, memory_order_relaxed);

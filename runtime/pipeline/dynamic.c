@@ -82,6 +82,7 @@ typedef struct {
     plait_diagnostics diagnostics;
     transcript_section *section;
     plait_pass_result outcome;
+    bool affects_parent; /* noted while the body is in cache, since the join is serial */
 } child_record;
 
 struct child_runs {
@@ -120,6 +121,7 @@ plait_pass_result child_runs_run(worker *self, child_runs *runs, uint32_t child,
     const pass_plan *plan = has_passes ? plan_on(&nested, pipeline) : NULL;
     plait_pass_result result = has_passes && !plan ? PLAIT_FAILED : run_list(&nested, plan, true);
     record->outcome = MAX(record->outcome, result);
+    record->affects_parent = body->has_pending_attributes || body->parent != runs->state->anchor->body;
     return result;
 }
 
@@ -138,7 +140,7 @@ plait_pass_result child_runs_end(child_runs *runs)
             diagnostics_move(state->diagnostics, &record->diagnostics);
         transcript_close(record->section);
         outcome = MAX(outcome, record->outcome);
-        if (record->outcome == PLAIT_UNCHANGED)
+        if (record->outcome == PLAIT_UNCHANGED || !record->affects_parent)
             continue;
         plait_body *child = runs->children[i];
         body_commit_attributes(child);

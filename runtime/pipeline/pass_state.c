@@ -39,7 +39,7 @@ plait_diagnostics *pass_diagnostics(plait_pass_state *state)
     return state->diagnostics;
 }
 
-plait_context *pass_context(plait_pass_state *state)
+plait_context *plait_pass_context(const plait_pass_state *state)
 {
     return state->instance->context;
 }

@@ -8,6 +8,8 @@ enum {
     GREATEST_GRAIN = 16384,
     /* An item of this many grains must not keep the rest of its share from thieves while it runs. */
     HEAVY_ITEM_GRAINS = 2,
+    /* Weighing an item usually misses the cache. */
+    FEWEST_TO_WEIGH_IN_PARALLEL = 2048,
     /* A recorded range is cut as finely as for this many threads, so that larger machines can be predicted.
      */
     RECORDED_THREADS = 16
@@ -98,7 +100,7 @@ static void weigh(worker *self, range_plan *plan)
     size_t count = plan->range->count;
     plan->weight_before = ARENA_ARRAY(&self->scratch, uint64_t, count + 1);
     plan->weight_before[0] = 0;
-    if (count < GREATEST_GRAIN)
+    if (count < FEWEST_TO_WEIGH_IN_PARALLEL)
         weigh_items(self, plan, 0, count);
     else
         parallel_for(self, &(parallel_range){.count = count, .run = weigh_items, .context = plan});

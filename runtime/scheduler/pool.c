@@ -182,6 +182,7 @@ static worker *find_host_worker(scheduler *pool)
 worker *scheduler_enter(scheduler *pool)
 {
     worker *self = find_host_worker(pool);
+    self->thread = pthread_self();
     recording_enter(self);
     return self;
 }
@@ -215,6 +216,16 @@ arena *worker_scratch(worker *self)
 bool worker_is_joining(const worker *self)
 {
     return self->open_joins > 0;
+}
+
+task_observer *scheduler_own_observer(scheduler *pool)
+{
+    for (unsigned index = atomic_load(&pool->worker_count); index--;) {
+        const worker *candidate = pool->workers[index];
+        if (pthread_equal(candidate->thread, pthread_self()) && candidate->observer)
+            return candidate->observer;
+    }
+    return NULL;
 }
 
 task_observer *worker_observer(const worker *self)

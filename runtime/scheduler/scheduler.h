@@ -100,6 +100,9 @@ struct task_observer {
                     uint64_t end);
 };
 
+/* For a crash: that of the calling thread's worker. NULL if it has none. */
+task_observer *scheduler_own_observer(scheduler *pool);
+
 /* NULL for none. A task that sets one puts the old one back before it ends. */
 task_observer *worker_observer(const worker *self);
 void worker_set_observer(worker *self, task_observer *observer);

@@ -43,8 +43,8 @@ struct worker {
     /* Constant. */
     scheduler *pool;
     unsigned index;
-    bool has_thread; /* the pool's own, not a host's */
-    pthread_t thread;
+    bool has_thread;  /* the pool's own, not a host's */
+    pthread_t thread; /* a host's is set as it enters */
 
     /* Private. */
     _Alignas(CACHE_LINE) arena scratch;
