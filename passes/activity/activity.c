@@ -189,18 +189,17 @@ typedef struct {
 static bool join_call(const function_activity *caller, const activity_context *outer, const call_ports *call,
                       activity_context *context)
 {
-    uint32_t words = caller->summary.words;
     const uint32_t *slots = caller->call_slots + call->first;
     activity_context asked = {0};
     for (uint32_t port = 0; port < call->port_count; port++) {
-        if (ports_meet(caller->sources + (size_t)slots[2 * port] * words, words, &outer->inputs))
+        if (slot_meets(caller, caller->sources, slots[2 * port], &outer->inputs))
             port_set_add(&asked.inputs, port);
-        if (ports_meet(caller->sinks + (size_t)slots[2 * port + 1] * words, words, &outer->outputs))
+        if (slot_meets(caller, caller->sinks, slots[2 * port + 1], &outer->outputs))
             port_set_add(&asked.outputs, port);
     }
-    if (!call->port_count && ports_meet(caller->sources + (size_t)call->op * words, words, &outer->inputs))
+    if (!call->port_count && slot_meets(caller, caller->sources, call->op, &outer->inputs))
         memset(&asked.inputs, 0xff, sizeof asked.inputs);
-    if (!call->port_count && ports_meet(caller->sinks + (size_t)call->op * words, words, &outer->outputs))
+    if (!call->port_count && slot_meets(caller, caller->sinks, call->op, &outer->outputs))
         memset(&asked.outputs, 0xff, sizeof asked.outputs);
     bool changed = !context->is_reached;
     context->is_reached = true;

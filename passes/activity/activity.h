@@ -69,8 +69,9 @@ typedef struct {
 /* A node's slot is its reference. */
 typedef struct {
     activity_summary summary;
-    const uint64_t *sources, *sinks; /* a set for each slot */
-    const uint32_t *classes;         /* by node: the class that it points into, or 0 */
+    const uint8_t *sources, *sinks; /* for each slot, the first `set_size` bytes of a set */
+    uint32_t set_size;
+    const uint32_t *classes; /* by node: the class that it points into, or 0; NULL if there is no pointer */
     const memory_contents *contents; /* by class, from 1 */
     const call_ports *calls;         /* in order of `op` */
     uint32_t call_count;
@@ -106,6 +107,17 @@ static inline bool ports_meet(const uint64_t *words, uint32_t count, const port_
     uint64_t common = 0;
     for (uint32_t i = 0; i < count; i++)
         common |= words[i] & set->words[i];
+    return common != 0;
+}
+
+/* Whether a slot's set, among a function's `sources` or `sinks`, meets another. */
+static inline bool slot_meets(const function_activity *function, const uint8_t *sets, uint32_t slot,
+                              const port_set *set)
+{
+    const uint8_t *own = sets + (size_t)slot * function->set_size, *other = (const uint8_t *)set->words;
+    uint8_t common = 0;
+    for (uint32_t i = 0; i < function->set_size; i++)
+        common |= own[i] & other[i];
     return common != 0;
 }
 

@@ -112,6 +112,8 @@ static const plait_solution *solve(function_solver *self, plait_direction direct
 
 /* The result. */
 
+typedef VECTOR(memory_contents) contents_vector;
+
 static void add_to_row(const function_solver *self, uint64_t *rows, uint32_t port, const uint64_t *sources)
 {
     for (uint32_t i = 0; i < self->summary.words; i++)
@@ -131,23 +133,36 @@ static const uint64_t *find_rows(const function_solver *self, const plait_soluti
     return rows;
 }
 
-/* Numbers afresh the classes that values point into, leaving out those that were united with others. */
-static uint32_t pack_classes(function_solver *self)
+/* Numbers afresh the classes that pointers lead to, and lists their contents. Empty if there is no pointer.
+ */
+static contents_vector pack_classes(function_solver *self)
 {
-    uint32_t *numbers = ARENA_ZEROED(self->scratch, uint32_t, self->classes.count), count = 1;
-    for (uint32_t class = 1; class < self->classes.count; class ++) {
-        if (self->classes.items[class].parent == class) {
-            self->contents[count] = self->contents[class];
-            self->contents[count].pointee = class_find(self, self->classes.items[class].pointee);
-            numbers[class] = count++;
+    uint32_t *numbers = ARENA_ZEROED(self->scratch, uint32_t, self->classes.count);
+    contents_vector packed = {0};
+    for (plait_ref node = 1; node < body_node_limit(self->body); node++) {
+        uint32_t first = value_has(self, node, VALUE_CARRIES_POINTERS) ? self->class_of[node] : 0;
+        if (first && !packed.count)
+            VECTOR_PUSH(self->scratch, &packed, (memory_contents){0});
+        for (uint32_t class = first; class && !numbers[class]; class = VECTOR_LAST(&packed).pointee) {
+            numbers[class] = packed.count;
+            VECTOR_PUSH(self->scratch, &packed, self->contents[class]);
+            VECTOR_LAST(&packed).pointee = class_find(self, self->classes.items[class].pointee);
         }
+        self->class_of[node] = numbers[first];
     }
-    for (uint32_t class = 1; class < count; class ++)
-        self->contents[class].pointee = numbers[self->contents[class].pointee];
-    for (plait_ref node = 1; node < body_node_limit(self->body); node++)
-        self->class_of[node] =
-            value_has(self, node, VALUE_CARRIES_POINTERS) ? numbers[self->class_of[node]] : 0;
-    return count;
+    for (uint32_t i = 1; i < packed.count; i++)
+        packed.items[i].pointee = numbers[packed.items[i].pointee];
+    return packed;
+}
+
+/* Most functions have a few ports, so only the bytes in use are kept. */
+static const void *narrow_sets(const function_solver *self, const plait_solution *solution, uint32_t set_size)
+{
+    size_t full_size = solution->lattice.state_size;
+    for (size_t slot = 0; slot < self->slot_count; slot++)
+        for (uint32_t byte = 0; byte < set_size; byte++)
+            solution->states[slot * set_size + byte] = solution->states[slot * full_size + byte];
+    return solution->states;
 }
 
 static int compare_calls(const void *first, const void *second)
@@ -157,12 +172,13 @@ static int compare_calls(const void *first, const void *second)
 }
 
 /* Copies the arrays into one block. */
-static const function_activity *keep(function_solver *self, const void *sources, const void *sinks,
+static const function_activity *keep(function_solver *self, const plait_solution *forward,
+                                     const plait_solution *backward,
                                      void *(*allocate)(void *context, size_t size), void *context)
 {
     const activity_summary *summary = &self->summary;
-    size_t set_size = summary->words * sizeof(uint64_t);
-    uint32_t class_count = pack_classes(self);
+    uint32_t port_count = summary->value_count + summary->class_count, set_size = (port_count + 7) / 8;
+    contents_vector contents = pack_classes(self);
     const struct {
         const void *items;
         size_t size;
@@ -170,11 +186,11 @@ static const function_activity *keep(function_solver *self, const void *sources,
         {summary->value_classes, (summary->parameter_count + summary->result_count) * sizeof(uint32_t)},
         {summary->classes, summary->class_count * sizeof(class_port)},
         {summary->globals, summary->global_count * sizeof(global_port)},
-        {summary->rows, (summary->value_count + summary->class_count) * set_size},
-        {sources, self->slot_count * set_size},
-        {sinks, self->slot_count * set_size},
-        {self->class_of, body_node_limit(self->body) * sizeof(uint32_t)},
-        {self->contents, class_count * sizeof(memory_contents)},
+        {summary->rows, port_count * summary->words * sizeof(uint64_t)},
+        {narrow_sets(self, forward, set_size), (size_t)self->slot_count * set_size},
+        {narrow_sets(self, backward, set_size), (size_t)self->slot_count * set_size},
+        {self->class_of, contents.count ? body_node_limit(self->body) * sizeof(uint32_t) : 0},
+        {contents.items, contents.count * sizeof(memory_contents)},
         {self->calls.items, self->calls.count * sizeof(call_ports)},
         {self->call_slots.items, self->call_slots.count * sizeof(uint32_t)},
     };
@@ -187,8 +203,17 @@ static const function_activity *keep(function_solver *self, const void *sources,
         copy_bytes((char *)result + offsets[i], parts[i].items, parts[i].size);
         copies[i] = (char *)result + offsets[i];
     }
-    *result = (function_activity){*summary,  copies[4], copies[5],         copies[6],
-                                  copies[7], copies[8], self->calls.count, copies[9]};
+    *result = (function_activity){
+        .summary = *summary,
+        .sources = copies[4],
+        .sinks = copies[5],
+        .set_size = set_size,
+        .classes = contents.count ? copies[6] : NULL,
+        .contents = copies[7],
+        .calls = copies[8],
+        .call_count = self->calls.count,
+        .call_slots = copies[9],
+    };
     result->summary.value_classes = copies[0];
     result->summary.classes = copies[1];
     result->summary.globals = copies[2];
@@ -220,7 +245,7 @@ const function_activity *solve_function(const module_activity *module, uint32_t 
     self.summary.rows = find_rows(&self, forward);
     if (self.calls.count > 1)
         qsort(self.calls.items, self.calls.count, sizeof(call_ports), compare_calls);
-    const function_activity *result = keep(&self, forward->states, backward->states, allocate, context);
+    const function_activity *result = keep(&self, forward, backward, allocate, context);
     arena_restore(scratch, mark);
     return result;
 }

@@ -20,13 +20,9 @@ const call_ports *find_call_ports(const function_activity *function, plait_ref o
 
 static uint32_t judge_slots(const activity_view *view, uint32_t source, uint32_t sink)
 {
-    size_t words = view->function->summary.words;
-    return (ports_meet(view->function->sources + source * words, (uint32_t)words, &view->context->inputs)
-                ? VARIED
-                : 0) |
-           (ports_meet(view->function->sinks + sink * words, (uint32_t)words, &view->context->outputs)
-                ? USEFUL
-                : 0);
+    const function_activity *function = view->function;
+    return (slot_meets(function, function->sources, source, &view->context->inputs) ? VARIED : 0) |
+           (slot_meets(function, function->sinks, sink, &view->context->outputs) ? USEFUL : 0);
 }
 
 static bool holds_data(const activity_view *view, plait_ref value)
@@ -54,7 +50,7 @@ static uint32_t next_class(const activity_view *view, uint32_t *seen, uint32_t c
 static uint32_t list_classes(const activity_view *view, plait_ref value, uint32_t *classes)
 {
     uint32_t count = 0;
-    for (uint32_t class = ref_is_local(value) ? view->function->classes[value] : 0;
+    for (uint32_t class = ref_is_local(value) && view->function->classes ? view->function->classes[value] : 0;
          class && count < DEEPEST_POINTEE; class = next_class(view, classes, count))
         classes[count++] = class;
     return count;
@@ -92,15 +88,15 @@ bool value_is_active(const activity_view *view, plait_ref value)
 void value_ports(const activity_view *view, plait_ref value, port_set *sources, port_set *sinks)
 {
     const function_activity *function = view->function;
-    size_t words = function->summary.words;
+    size_t size = function->set_size;
     uint32_t classes[DEEPEST_POINTEE], count = list_classes(view, value, classes);
     *sources = *sinks = (port_set){0};
     for (uint32_t i = holds_data(view, value) ? 0 : 1; i <= count; i++) {
         memory_contents slots =
             i ? function->contents[classes[i - 1]] : (memory_contents){.first = value, .last = value};
-        for (size_t word = 0; word < words; word++) {
-            sources->words[word] |= function->sources[slots.last * words + word];
-            sinks->words[word] |= function->sinks[slots.first * words + word];
+        for (size_t byte = 0; byte < size; byte++) {
+            ((uint8_t *)sources->words)[byte] |= function->sources[slots.last * size + byte];
+            ((uint8_t *)sinks->words)[byte] |= function->sinks[slots.first * size + byte];
         }
     }
 }
