@@ -33,7 +33,7 @@ static void set_to_boundary(plait_flow *flow, plait_ref value)
 
 static const plait_sparse_analysis loaded_values = {
     .direction = PLAIT_FORWARD,
-    .lattice = {sizeof(bool)},
+    .lattice = {.state_size = sizeof(bool)},
     .visit_op = visit_op,
     .set_to_boundary = set_to_boundary,
 };

@@ -101,7 +101,7 @@ static const plait_solution *solve(function_solver *self, plait_direction direct
 {
     plait_sparse_analysis analysis = {
         .direction = direction,
-        .lattice = {self->summary.words * sizeof(uint64_t)},
+        .lattice = {.state_size = self->summary.words * sizeof(uint64_t)},
         .visit_op = follow_links,
         .set_to_boundary = ignore_value,
         .visit_external_call = follow_links,

@@ -84,7 +84,7 @@ static inline bool value_has(const function_solver *self, plait_ref value, uint8
 /* Fills all of the summary but its rows. */
 void find_classes(function_solver *self);
 
-void find_links(function_solver *self);
+void find_links(function_solver *solver);
 
 /* The representative of the class that a value points into; 0 if it points nowhere. */
 uint32_t class_of_value(function_solver *self, plait_ref value);

@@ -3,7 +3,7 @@
 #include "plait/dataflow.h"
 #include "plugin_support.h"
 
-static uint32_t letter(char name)
+static uint32_t letter(int name)
 {
     return UINT32_C(1) << (name - 'a');
 }
@@ -100,7 +100,7 @@ static const plait_solution *solve(plait_solver *solver, bool is_dense, bool *is
         direction, {sizeof(uint32_t), NULL}, transfer, set_dense_boundary, transfer_external_call};
     plait_sparse_analysis sparse = {
         .direction = direction,
-        .lattice = {sizeof(uint32_t)},
+        .lattice = {.state_size = sizeof(uint32_t)},
         .visit_op = *is_backward ? visit_backward : visit_forward,
         .set_to_boundary = set_to_boundary,
         .visit_external_call = visit_external_call,
@@ -119,9 +119,9 @@ static void show(plait_pass_state *state, plait_body *body, plait_flow *flow, bo
             continue;
         uint32_t letters = is_dense ? *(const uint32_t *)plait_flow_before(flow, op) : state_of(flow, op);
         char text[27] = {0}, *end = text;
-        for (char name = 'a'; name <= 'z'; name++)
+        for (int name = 'a'; name <= 'z'; name++)
             if (letters & letter(name))
-                *end++ = name;
+                *end++ = (char)name;
         tag(plait_edit(state, body), body, op, "show", text);
     }
 }
