@@ -38,7 +38,8 @@ int main(int argc, char **argv)
         finish((plait_result){.diagnostics = diagnostics});
 
     uint64_t start = clock_now();
-    for (unsigned long i = 0; i < calls; i++)
+    unsigned long variants = MIN(calls, 1000);
+    for (unsigned long i = 0; i < variants; i++)
         finish(plait_specialize(context, shader, NULL, 0, flags, 1));
     uint64_t middle = clock_now();
     long early_peak = 0;
@@ -47,7 +48,7 @@ int main(int argc, char **argv)
         early_peak = i == calls / 100 ? peak_bytes() : early_peak;
     }
     printf("{\"variant_s\": %g, \"optimize_s\": %g, \"early_peak\": %ld, \"last_peak\": %ld}\n",
-           (double)(middle - start) / 1e9 / (double)calls,
+           (double)(middle - start) / 1e9 / (double)variants,
            (double)(clock_now() - middle) / 1e9 / (double)calls, early_peak, peak_bytes());
     return EXIT_SUCCESS;
 }

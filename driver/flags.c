@@ -154,10 +154,19 @@ static bool refuse_any_value(const flag_use *use)
 }
 
 static bool (*const setters[])(const flag_use *use) = {
-    [FLAG_SWITCH] = set_switch,        [FLAG_CHOICE] = set_choice,       [FLAG_TEXT] = set_text,
-    [FLAG_NAMES] = add_names,          [FLAG_REPEATED] = add_repeated,   [FLAG_THREADS] = set_threads,
-    [FLAG_MARKER] = set_marker, [FLAG_FORM] = set_form,        [FLAG_VERIFY] = set_verification, [FLAG_SERIAL] = set_serial,
-    [FLAG_IMPLIED] = refuse_any_value, [FLAG_NUMBER] = set_number,       [FLAG_CONFIG] = take_config,
+    [FLAG_SWITCH] = set_switch,
+    [FLAG_CHOICE] = set_choice,
+    [FLAG_TEXT] = set_text,
+    [FLAG_NAMES] = add_names,
+    [FLAG_REPEATED] = add_repeated,
+    [FLAG_THREADS] = set_threads,
+    [FLAG_MARKER] = set_marker,
+    [FLAG_FORM] = set_form,
+    [FLAG_VERIFY] = set_verification,
+    [FLAG_SERIAL] = set_serial,
+    [FLAG_IMPLIED] = refuse_any_value,
+    [FLAG_NUMBER] = set_number,
+    [FLAG_CONFIG] = take_config,
     [FLAG_OPTIONAL] = set_optional,
 };
 

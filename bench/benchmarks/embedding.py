@@ -1,8 +1,8 @@
 """The library
 
-A variant is `plait_specialize` with `-O` on a shader that was optimized and read beforehand, on one thread, as the mean of
-many calls. spirv-opt freezes, folds and optimizes the same file, as a process. The shaders are evenly spaced by size
-among those with specialization constants.
+A variant is `plait_specialize` with `-O` on a shader that was optimized and read beforehand, on one thread, as the
+mean of many calls. spirv-opt freezes, folds and optimizes the same file, as a process. The shaders are evenly spaced
+by size among those with specialization constants.
 """
 from pathlib import Path
 
@@ -27,7 +27,7 @@ def run(bench: Bench) -> None:
     optimized, ratios = bench.stopwatch.scratch / "optimized.spv", []
     for file in (files[(2 * index + 1) * len(files) // (2 * SHADERS)] for index in range(SHADERS)):
         output_of(bench.program("plait-opt"), "-O", file, "-o", optimized)
-        ours = bench.json_from(bench.program("bench-embedding"), optimized, 200)
+        ours = bench.json_from(bench.program("bench-embedding"), optimized, 40)
         peer, = bench.measure(bench.spirv_opt(optimized, "--freeze-spec-const", "--fold-spec-const-op-composite", "-O"),
                               runs=5)
         ratios.append(times(peer.median / ours["variant_s"]) if peer.times else NOTHING)
@@ -35,7 +35,8 @@ def run(bench: Bench) -> None:
                   seconds(ours["optimize_s"]))
     table.add("geometric mean", "", "", "", geometric_mean(ratios))
 
-    many = bench.json_from(bench.program("bench-embedding"), PROJECT / "tests/lit/command/Inputs/shader.spvasm", 100_000)
+    tiny = PROJECT / "tests/lit/command/Inputs/shader.spvasm"
+    many = bench.json_from(bench.program("bench-embedding"), tiny, 100_000)
     table = bench.table("One context optimizes a tiny shader 100,000 times in a row.", "each call",
                         "peak memory after 1,000", "after 100,000")
     table.add(seconds(many["optimize_s"]), megabytes(many["early_peak"]), megabytes(many["last_peak"]))

@@ -1,6 +1,6 @@
 """Each flag alone, and seeded random orders of them, give valid SPIR-V that is the same at any thread count.
 
-By default each case takes its own small sample of the corpus. PLAIT_FULL takes every file but the medium and large ones.
+By default each case takes its own small sample of the corpus. PLAIT_FULL takes all but the medium and large files.
 The arguments FIRST LAST [FILES] run only those seeds of the random orders, on that many files each.
 """
 import random

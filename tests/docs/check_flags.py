@@ -32,8 +32,8 @@ def every_flag_is_documented():
 
 
 def the_table_is_right():
-    documented = {}
-    for flags, passes in re.findall(r"(?m)^\| (`--.*?) \| (`[a-z].*?) \|", MIGRATING.split("### Passes")[1].split("###")[0]):
+    documented, table = {}, MIGRATING.split("### Passes")[1].split("###")[0]
+    for flags, passes in re.findall(r"(?m)^\| (`--.*?) \| (`[a-z].*?) \|", table):
         documented |= dict.fromkeys(re.findall(r"`(--[\w-]+)", flags), re.findall(r"`([\w-]+)`", passes))
     for flag in re.findall(r"(?m)^  (--[\w-]+)", HELP.split("spirv-opt's passes")[1]):
         documented.setdefault(flag, [])

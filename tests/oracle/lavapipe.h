@@ -29,7 +29,7 @@ typedef struct {
 
 static uint64_t random_state;
 
-static _Noreturn void die(int status, const char *format, ...)
+static inline _Noreturn void die(int status, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -41,7 +41,7 @@ static _Noreturn void die(int status, const char *format, ...)
 }
 
 /* Checks the framing only: the module is expected to have passed spirv-val. */
-static Module load(const char *path)
+static inline Module load(const char *path)
 {
     FILE *file = fopen(path, "rb");
     if (!file || fseek(file, 0, SEEK_END) || ftell(file) < 20)
@@ -58,14 +58,14 @@ static Module load(const char *path)
     return m;
 }
 
-static uint32_t random_below(uint32_t n)
+static inline uint32_t random_below(uint32_t n)
 {
     random_state = random_state * 6364136223846793005u + 1442695040888963407u;
     return (uint32_t)((random_state >> 32) * n >> 32);
 }
 
 /* Opens the CPU device with every core feature it has, robust buffer access included. */
-static VkDevice open_device(uint32_t push_bytes)
+static inline VkDevice open_device(uint32_t push_bytes)
 {
     setenv("VK_LOADER_DRIVERS_SELECT", "*lvp*", 0);
     setenv("NODEVICE_SELECT", "1", 0);
@@ -107,7 +107,7 @@ static VkDevice open_device(uint32_t push_bytes)
     return device;
 }
 
-static VkShaderModule shader_module(VkDevice device, Module module)
+static inline VkShaderModule shader_module(VkDevice device, Module module)
 {
     VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                      .codeSize = module.count * 4, .pCode = module.words};
@@ -116,7 +116,7 @@ static VkShaderModule shader_module(VkDevice device, Module module)
     return result;
 }
 
-static VkCommandBuffer begin_commands(VkDevice device)
+static inline VkCommandBuffer begin_commands(VkDevice device)
 {
     VkCommandPool pool;
     VkCommandBuffer commands;
@@ -133,7 +133,7 @@ static VkCommandBuffer begin_commands(VkDevice device)
 }
 
 /* Returns when they have finished. */
-static void run_commands(VkDevice device, VkCommandBuffer commands)
+static inline void run_commands(VkDevice device, VkCommandBuffer commands)
 {
     VkQueue queue;
     VK(vkEndCommandBuffer(commands));
