@@ -182,7 +182,7 @@ static plait_ref parse_distinct(mlir_parser *parser, plait_ref type)
     uint64_t id = 0;
     uint32_t offset = offset_of(parser, parser->at);
     if (!expect_char(parser, '[', "'[' after 'distinct'") ||
-        !(accept_decimal(parser, &id) || expected(parser, "distinct ID")) ||
+        !(accept_unsigned(parser, &id) || expected(parser, "distinct ID")) ||
         !expect_char(parser, ']', "']' to close distinct ID") ||
         !expect_char(parser, '<', "'<' after distinct ID"))
         return 0;

@@ -131,7 +131,10 @@ bool expected(mlir_parser *parser, const char *what)
     if (!parser->out)
         return false;
     char found = *parser->at;
-    if (!at_end(parser) && (found < ' ' || strchr("&';\\`~/\x7f", found)))
+    if (!at_end(parser) && (found < ' ' || found > '~'))
+        return syntax_error(parser, parser->at, "unexpected character: the byte 0x%02X",
+                            (unsigned char)found);
+    if (found && strchr("&';\\`~/", found))
         return syntax_error(parser, parser->at, "unexpected character");
     return syntax_error(parser, previous_token_end(parser->text, parser->at), "expected %s", what);
 }
@@ -231,8 +234,11 @@ static bool unescape(mlir_parser *parser, text_span *text)
 bool parse_quoted(mlir_parser *parser, text_span *text)
 {
     const char *start = parser->at, *end = skip_string(start);
-    if (!end)
-        return syntax_error(parser, start + strcspn(start, "\r\n"), "expected '\"' in string literal");
+    if (!end) {
+        const char *stop = start + strcspn(start, "\r\n");
+        return syntax_error(parser, stop, "expected '\"' in string literal%s",
+                            *stop || stop == parser->end ? "" : ", but found a NUL byte");
+    }
     *text = span_between(start + 1, end - 1);
     advance_to(parser, end);
     return !memchr(text->bytes, '\\', text->length) || unescape(parser, text);

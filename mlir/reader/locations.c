@@ -16,7 +16,7 @@ static plait_ref make_location(mlir_parser *parser, mlir_kind kind, const plait_
 static bool parse_coordinate(mlir_parser *parser, uint32_t *coordinate, const char *what)
 {
     uint64_t value;
-    if (!accept_decimal(parser, &value) || value > UINT32_MAX)
+    if (!accept_unsigned(parser, &value) || value > UINT32_MAX)
         return expected(parser, what);
     *coordinate = (uint32_t)value;
     return true;

@@ -58,6 +58,13 @@ bool accept_decimal(mlir_parser *parser, uint64_t *value)
     return true;
 }
 
+bool accept_unsigned(mlir_parser *parser, uint64_t *value)
+{
+    number_token number;
+    return is_digit(*parser->at) && parse_number(parser, &number) && !number.is_float &&
+           word_of(number.digits, value);
+}
+
 bool mlir_parse_integer(mlir_parser *parser, int64_t *value)
 {
     const char *start = parser->at;

@@ -30,7 +30,7 @@ static bool parse_results(mlir_parser *parser, parsed_op *op)
         advance_to(parser, span_end(group.name));
         if (UNLIKELY(accept_char(parser, ':'))) {
             uint64_t count;
-            if (!accept_decimal(parser, &count))
+            if (!accept_unsigned(parser, &count))
                 return expected(parser, "integer number of results");
             if (!count || count >= REF_INDEX_LIMIT)
                 return syntax_error(parser, group.name.bytes,

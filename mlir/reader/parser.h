@@ -230,6 +230,9 @@ bool parse_number(mlir_parser *parser, number_token *number);
 /* Decimal digits alone. False, with no error, if there are none or too many. */
 bool accept_decimal(mlir_parser *parser, uint64_t *value);
 
+/* The same, but hexadecimal too. */
+bool accept_unsigned(mlir_parser *parser, uint64_t *value);
+
 /* Writes mlir_element_size bytes for an integer, index or float type. */
 bool encode_number(mlir_parser *parser, const number_token *number, plait_ref type, void *bytes);
 
