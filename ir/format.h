@@ -41,6 +41,8 @@ typedef struct {
 } print_options;
 
 struct entity_remap;
+struct output_sink;
+struct worker;
 
 struct format_interface {
     const char *name;
@@ -65,6 +67,10 @@ struct format_interface {
 
     /* Appends the body's anchor and all in it as text, reading no sibling's body. */
     void (*print)(const plait_body *body, const print_options *options, arena *scratch, buffer *out);
+
+    /* Writes the module as text that reads back, where `print` on its root does not. Otherwise NULL. */
+    void (*write_text)(struct worker *self, const plait_module *module, const print_options *options,
+                       struct output_sink *sink);
 
     source_place (*locate)(const plait_body *body, plait_ref node);
 

@@ -6,6 +6,7 @@
 #include "mlir/dialects/memory.h"
 #include "mlir/dialects/rules/rules.h"
 #include "mlir/dialects/verify.h"
+#include "mlir/mlir.h"
 
 static void destroy(plait_module *module)
 {
@@ -83,6 +84,7 @@ const format_interface mlir_format = {
     .destroy = destroy,
     .verify = mlir_verify,
     .print = mlir_print_body,
+    .write_text = mlir_write,
     .locate = mlir_locate,
     .op_name = mlir_op_name,
     .symbol = mlir_symbol_definition,

@@ -65,7 +65,7 @@ struct event_frame {
     union {
         const plan_step *step;
         const plan_adaptor *adaptor;
-        const plait_pipeline *pipeline; /* of the stage that runs one, which is the one with an anchor */
+        const pass_plan *plan;
     };
 
     /* While the event lasts this is its worker's observer, which is how forked tasks find their parent. */

@@ -234,6 +234,7 @@ plait_pass_result run_list(anchor_run *anchor, const pass_plan *plan, bool finis
     frame.event =
         (plait_event){PLAIT_EVENT_PIPELINE, body_description(anchor->body)->name, anchor->body,
                       .position = finishes ? anchor->position : 0, .inherited = plan->only_inherited};
+    frame.plan = plan;
     event_begin(&frame, anchor->self, anchor->run->manager, &anchor->outlet);
     anchor->last_hook_time = frame.time;
     return event_end_with(&frame, finishes ? run_whole_list(anchor, plan) : run_steps(anchor, plan));

@@ -18,7 +18,6 @@ static plait_pass_result run_as_stage(anchor_run *root, const plait_pipeline *pi
         return run_on_root(root, pipeline);
     event_frame frame;
     frame.event = (plait_event){.kind = PLAIT_EVENT_STAGE, .name = PIPELINE_STAGE_NAME, .anchor = root->body};
-    frame.pipeline = pipeline;
     event_begin(&frame, root->self, manager, &root->outlet);
     return event_end_with(&frame, run_on_root(root, pipeline));
 }
