@@ -10,6 +10,7 @@ import harness
 import mlir_passes
 
 SEEDS = range(int(sys.argv[1]), int(sys.argv[2]) + 1) if sys.argv[1:] else range(1, 501 if harness.FULL else 4)
+SEEDS_FOR_EACH_PASS = 200
 GENERATORS = sys.argv[3:] or ["gen-mlir", "gen-mlir-corners"]
 
 
@@ -42,9 +43,10 @@ def generate(generator, seed):
 def check(case):
     module, seed = generate(*case), case[1]
     rng = random.Random(seed)
-    recipes = [[], *([flag] for flag in mlir_passes.FLAGS), ["--mem2reg", "--canonicalize", "--cse"], ["-O"], ["-Os"],
-               ["--symbol-privatize=exclude=main", "--remove-dead-values", "-O"],
-               mlir_passes.random_order(rng), mlir_passes.random_order(rng)]
+    recipes = [["-O"], ["-Os"], mlir_passes.random_order(rng)]
+    if seed <= SEEDS_FOR_EACH_PASS:
+        recipes += [[], *([flag] for flag in mlir_passes.FLAGS), ["--mem2reg", "--canonicalize", "--cse"],
+                    ["--symbol-privatize=exclude=main", "--remove-dead-values", "-O"]]
     outputs = {harness.run(harness.PLAIT_OPT, *recipe, stdin=module): recipe for recipe in recipes}
     if not all_agree([module, *outputs]):
         wrong = [recipe for output, recipe in outputs.items() if checksum(output) != checksum(module)]

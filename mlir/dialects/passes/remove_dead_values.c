@@ -9,6 +9,10 @@
 #include "passes/dead_code.h"
 
 enum {
+    OPTION_CANONICALIZE
+};
+
+enum {
     MOST_ROUNDS = 32
 };
 
@@ -302,11 +306,27 @@ static plait_pass_result run(plait_pass_state *state)
     return pass_outcome(state);
 }
 
+static bool check_options(plait_pass_state *state, void **shared)
+{
+    (void)shared;
+    if (!plait_option_boolean(state, OPTION_CANONICALIZE))
+        plait_report(state, PLAIT_ERROR, 0, "only canonicalize=true is supported");
+    return plait_option_boolean(state, OPTION_CANONICALIZE);
+}
+
+static const plait_option_info options[] = {
+    [OPTION_CANONICALIZE] = {"canonicalize", PLAIT_OPTION_BOOLEAN, "true",
+                             "Must be true: scf ops lose their dead results"},
+};
+
 const plait_pass_info remove_dead_values_pass = {
     .name = "remove-dead-values",
     .summary = "Remove dead code, and the unused parameters and results of MLIR's private functions",
     .anchor = "builtin.module",
     .each_body = true,
     .only_optimizes = true,
+    .options = options,
+    .option_count = COUNT_OF(options),
+    .initialize = check_options,
     .run = run,
 };

@@ -40,6 +40,19 @@ plait_ref simplify_extended_arithmetic(const rule_site *site)
     return site->op;
 }
 
+/* An index is taken to hold 64 bits, so an integer comes back from one unchanged. */
+plait_ref simplify_index_cast(const rule_site *site)
+{
+    if (made_by(site, site->op) != site->meaning || made_by(site, site->a) != site->meaning)
+        return 0;
+    plait_ref source = operand_of(site, site->a, 0);
+    uint16_t inner = made_by_code(site, site->a);
+    if (inner == ARITH_EXTSI || inner == ARITH_EXTUI)
+        return change_operand(site, 0, source);
+    bool loses_nothing = width_of(site, source) - 1 < width_of(site, site->a);
+    return type_of(site, source) == site->type && loses_nothing ? source : 0;
+}
+
 /* A choice between 1 and 0 is the condition, extended. */
 plait_ref simplify_arith_select(const rule_site *site)
 {

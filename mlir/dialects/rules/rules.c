@@ -141,6 +141,8 @@ __extension__ static plait_ref (*const rules[BUILT_IN_CODE_COUNT])(const rule_si
     [BUILTIN_UNREALIZED_CONVERSION_CAST] = simplify_unrealized_cast,
     [FUNC_CALL_INDIRECT] = simplify_indirect_call,
     [ARITH_ADDUI_EXTENDED... ARITH_MULUI_EXTENDED] = simplify_extended_arithmetic,
+    [ARITH_INDEX_CAST] = simplify_index_cast,
+    [ARITH_INDEX_CASTUI] = simplify_index_cast,
     [ARITH_SELECT] = simplify_arith_select,
     [MATH_IPOWI... MATH_ISNORMAL] = simplify_math_function,
     [MEMREF_LOAD] = simplify_memref_user,

@@ -10,6 +10,7 @@ bool mlir_simplify(plait_rewriter *rewriter, plait_ref op);
 
 plait_ref simplify_extended_arithmetic(const rule_site *site);
 plait_ref simplify_math_function(const rule_site *site);
+plait_ref simplify_index_cast(const rule_site *site);
 plait_ref simplify_arith_select(const rule_site *site);
 plait_ref fold_dense_operands(const rule_site *site);
 

@@ -67,3 +67,18 @@ func.func @casts_and_calls(%x: i32, %c: i1) -> i32 {
   %1 = arith.select %c, %one, %zero : i32
   return %1 : i32
 }
+
+// CHECK-LABEL: @indices
+// CHECK-NEXT:  %[[NARROW:.*]] = arith.index_cast %arg1 : index to i32
+// CHECK-NEXT:  %[[BACK:.*]] = arith.index_cast %[[NARROW]]
+// CHECK-NEXT:  %[[DIRECT:.*]] = arith.index_cast %[[NARROW]]
+// CHECK-NEXT:  return %arg0, %[[BACK]], %[[DIRECT]]
+func.func @indices(%x: i64, %i: index) -> (i64, index, index) {
+  %0 = arith.index_cast %x : i64 to index
+  %1 = arith.index_cast %0 : index to i64
+  %2 = arith.index_cast %i : index to i32
+  %3 = arith.index_cast %2 : i32 to index
+  %4 = arith.extsi %2 : i32 to i64
+  %5 = arith.index_cast %4 : i64 to index
+  return %1, %3, %5 : i64, index, index
+}
