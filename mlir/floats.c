@@ -4,6 +4,7 @@
 #include "mlir/floats.h"
 
 #include "mlir/big_number.h"
+#include "mlir/characters.h"
 
 #include <float.h>
 #include <locale.h>
@@ -44,12 +45,40 @@ const float_format *float_format_named(text_span keyword)
     return NULL;
 }
 
+/* Digits and a power of ten that are both exact as doubles need just one rounding (Clinger, 1990). */
+static bool read_exactly(const char *text, double *value)
+{
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                    1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    uint64_t digits = 0;
+    int count = 0, point = 0, written = 0;
+    for (; count <= DBL_DIG && (is_digit(*text) || (*text == '.' && !point)); text++) {
+        if (*text == '.')
+            point = count;
+        else
+            digits = digits * 10 + (uint64_t)(*text - '0');
+        count += *text != '.';
+    }
+    bool has_exponent = (*text | 32) == 'e', is_small = has_exponent && text[1] == '-';
+    if (has_exponent)
+        for (text += 1 + (is_small || text[1] == '+'); is_digit(*text) && written < DBL_MAX_10_EXP; text++)
+            written = written * 10 + *text - '0';
+    int exponent = (is_small ? -written : written) - (count - point);
+    if (!point || count > DBL_DIG || abs(exponent) >= (int)COUNT_OF(powers))
+        return false;
+    *value = exponent < 0 ? (double)digits / powers[-exponent] : (double)digits * powers[exponent];
+    return true;
+}
+
 double float_from_text(const char *text)
 {
+    double value;
+    if (read_exactly(text, &value))
+        return value;
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain)
         out_of_memory();
-    double value = strtod_l(text, NULL, plain);
+    value = strtod_l(text, NULL, plain);
     freelocale(plain);
     return value;
 }
@@ -99,6 +128,11 @@ static float_bits rounded_magnitude(const float_format *format, double value)
 
 float_bits float_encode(const float_format *format, double value)
 {
+    if (format->precision == FLT_MANT_DIG && fabs(value) <= FLT_MAX) {
+        uint32_t bits;
+        memcpy(&bits, &(float){(float)value}, sizeof bits);
+        return bits;
+    }
     float_bits sign = signbit(value) ? sign_bit(format) : 0;
     float_bits magnitude = rounded_magnitude(format, fabs(value)), largest = largest_magnitude(format);
     if (format->specials == SPECIALS_NAN_NEGATIVE_ZERO && (magnitude == 0 || magnitude > largest))

@@ -4,7 +4,8 @@
 
 enum {
     /* A longer line is cut short in a diagnostic. */
-    LONGEST_EXCERPT = 4096
+    LONGEST_EXCERPT = 4096,
+    BYTES_PER_LOCATION = 16
 };
 
 const mlir_dialects *mlir_dialects_of(const plait_module *module)
@@ -17,38 +18,63 @@ _Atomic(struct mlir_dialect_cache *) *mlir_dialect_cache_slot(const plait_module
     return &module_data(module)->dialect_cache;
 }
 
-static void free_line_starts(u32_vector *starts)
+typedef struct source_places {
+    u32_vector line_starts;
+    /* For each BYTES_PER_LOCATION of the source, the location of some offset there. A release publishes one.
+     */
+    _Atomic plait_ref *locations;
+} source_places;
+
+static void free_places(source_places *places)
 {
-    if (starts)
-        free(starts->items);
-    free(starts);
+    if (places) {
+        free(places->line_starts.items);
+        free(places->locations);
+    }
+    free(places);
 }
 
 void mlir_destroy(plait_module *module)
 {
     mlir_module_data *data = module_data(module);
-    free_line_starts(atomic_load_explicit(&data->line_starts, memory_order_acquire));
+    free_places(atomic_load_explicit(&data->places, memory_order_acquire));
     free(data->kept_aliases.items);
     free(data->resources.items);
     free(data->owned_source);
     free(data);
 }
 
-static const u32_vector *line_starts(mlir_module_data *data)
+static const source_places *places_of(mlir_module_data *data)
 {
-    u32_vector *known = atomic_load_explicit(&data->line_starts, memory_order_acquire);
+    source_places *known = atomic_load_explicit(&data->places, memory_order_acquire);
     if (known)
         return known;
-    u32_vector *starts = memory_zeroed(1, sizeof *starts);
+    source_places *places = memory_zeroed(1, sizeof *places);
+    size_t size = (data->source.length / BYTES_PER_LOCATION + 1) * sizeof *places->locations;
+    places->locations = memset(memory_bulk(size), 0, size);
     const char *text = data->source.bytes, *end = text + data->source.length;
-    VECTOR_PUSH(NULL, starts, 0);
+    VECTOR_PUSH(NULL, &places->line_starts, 0);
     for (const char *at = text; (at = memchr(at, '\n', (size_t)(end - at))); at++)
-        VECTOR_PUSH(NULL, starts, (uint32_t)(at + 1 - text));
-    if (atomic_compare_exchange_strong_explicit(&data->line_starts, &known, starts, memory_order_acq_rel,
+        VECTOR_PUSH(NULL, &places->line_starts, (uint32_t)(at + 1 - text));
+    if (atomic_compare_exchange_strong_explicit(&data->places, &known, places, memory_order_acq_rel,
                                                 memory_order_acquire))
-        return starts;
-    free_line_starts(starts);
+        return places;
+    free_places(places);
     return known;
+}
+
+static const u32_vector *line_starts(mlir_module_data *data)
+{
+    return &places_of(data)->line_starts;
+}
+
+/* Counted from 0 in this source. */
+static uint32_t line_at(const u32_vector *starts, uint32_t offset)
+{
+    uint32_t line = 0;
+    for (uint32_t count = starts->count; count > 1; count -= count / 2)
+        line += starts->items[line + count / 2] <= offset ? count / 2 : 0;
+    return line;
 }
 
 /* `line` counts from 0 in this source, and must be one of its lines. */
@@ -67,28 +93,45 @@ source_place place_of_offset(const plait_module *module, uint32_t offset)
 {
     mlir_module_data *data = module_data(module);
     const u32_vector *starts = line_starts(data);
-    uint32_t line = 0;
-    for (uint32_t past = starts->count; past - line > 1;) {
-        uint32_t middle = line + (past - line) / 2;
-        *(starts->items[middle] <= offset ? &line : &past) = middle;
-    }
+    uint32_t line = line_at(starts, offset);
     return (source_place){.file = text_of(module->file_name),
                           .line = data->lines_before + line + 1,
                           .column = offset - starts->items[line] + 1,
                           .excerpt = line_text(data, line)};
 }
 
+/* Each offset has one entity, whose extent is the offset plus 1. Only those that find their slot taken are
+ * interned, since the module's table is not sized for one entity for each op. */
+static plait_ref location_of_offset(plait_module *module, uint32_t offset)
+{
+    mlir_module_data *data = module_data(module);
+    const source_places *places = places_of(data);
+    _Atomic plait_ref *slot = &places->locations[offset / BYTES_PER_LOCATION];
+    plait_ref held = atomic_load_explicit(slot, memory_order_acquire);
+    if (held && entity_at(module, held)->extent == offset + 1)
+        return held;
+    uint32_t index = line_at(&places->line_starts, offset);
+    uint32_t line = data->lines_before + index + 1, column = offset - places->line_starts.items[index] + 1;
+    mlir_file_range range = {line, column, line, column};
+    entity_key key = mlir_location_key(MLIR_FILE_LOCATION, &data->file_name, 1, &range);
+    key.extent = offset + 1;
+    if (held)
+        return entity_intern(module, &key);
+    plait_ref made = entity_ref(entity_create_nominal(module, &key));
+    return atomic_compare_exchange_strong_explicit(slot, &held, made, memory_order_release,
+                                                   memory_order_relaxed)
+               ? made
+               : location_of_offset(module, offset);
+}
+
 plait_ref location_entity(const plait_module *module, plait_ref location)
 {
     if (ref_is_entity(location))
         return location;
-    /* Interning changes nothing that a reader of the module can see. */
+    /* Making entities changes nothing that a reader of the module can see. */
     plait_module *entities = (plait_module *)module;
-    if (!location)
-        return mlir_compound(entities, MLIR_UNKNOWN_LOCATION, NULL, 0);
-    source_place place = place_of_offset(module, ref_index(location));
-    return mlir_file_location(entities, mlir_string(entities, place.file),
-                              (mlir_file_range){place.line, place.column, place.line, place.column});
+    return location ? location_of_offset(entities, ref_index(location))
+                    : mlir_compound(entities, MLIR_UNKNOWN_LOCATION, NULL, 0);
 }
 
 plait_ref alias_entity(const plait_module *module, mlir_alias *alias)

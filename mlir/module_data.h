@@ -40,10 +40,11 @@ typedef struct {
 
     text_span source; /* padded with zeros */
     uint32_t lines_before;
+    plait_ref file_name; /* an MLIR_STRING */
     char *owned_source;
 
-    /* The offset of each line, made when first needed. A release publishes it. */
-    _Atomic(u32_vector *) line_starts;
+    /* Made when first needed. A release publishes it. */
+    _Atomic(struct source_places *) places;
 
     VECTOR(mlir_alias) aliases; /* in the module's heap */
     u32_vector

@@ -127,6 +127,22 @@ static void print_label(mlir_printer *printer, plait_block block)
     put(printer, "\n");
 }
 
+static void print_block_ops(mlir_printer *printer, plait_block block, plait_ref end)
+{
+    printer->indentation += INDENTATION_STEP;
+    (printer->planner ? share_out_ops : print_ops)(printer, block_at(printer->names->body, block)->first_op,
+                                                   end);
+    printer->indentation -= INDENTATION_STEP;
+}
+
+void print_blocks(mlir_printer *printer, plait_block first, plait_block end)
+{
+    for (plait_block block = first; block != end; block = block_at(printer->names->body, block)->next) {
+        print_label(printer, block);
+        print_block_ops(printer, block, 0);
+    }
+}
+
 void mlir_print_region(mlir_printer *printer, plait_region region, uint32_t flags)
 {
     mlir_printer inner = *printer;
@@ -134,18 +150,16 @@ void mlir_print_region(mlir_printer *printer, plait_region region, uint32_t flag
     inner.default_dialect = printer->region_dialect;
     const plait_body *body = inner.names->body;
     put(printer, "{\n");
-    FOR_EACH_BLOCK(block, body, region) {
-        const ir_block *contents = block_at(body, block);
-        bool is_entry = block_is_entry(body, block);
-        if (!is_entry || (flags & MLIR_PRINT_EMPTY_BLOCK && !contents->first_op) ||
-            (flags & MLIR_PRINT_ENTRY_ARGUMENTS && contents->first_argument))
-            print_label(&inner, block);
-        bool hides_last = is_entry && !(flags & MLIR_PRINT_TERMINATORS) &&
-                          op_has(body, contents->last_op, PLAIT_TRAIT_TERMINATOR);
-        inner.indentation += INDENTATION_STEP;
-        (inner.planner ? share_out_ops : print_ops)(&inner, contents->first_op,
-                                                    hides_last ? contents->last_op : 0);
-        inner.indentation -= INDENTATION_STEP;
+    plait_block first = region_at(body, region)->first_block;
+    if (first) {
+        const ir_block *entry = block_at(body, first);
+        if ((flags & MLIR_PRINT_EMPTY_BLOCK && !entry->first_op) ||
+            (flags & MLIR_PRINT_ENTRY_ARGUMENTS && entry->first_argument))
+            print_label(&inner, first);
+        bool hides_last =
+            !(flags & MLIR_PRINT_TERMINATORS) && op_has(body, entry->last_op, PLAIT_TRAIT_TERMINATOR);
+        print_block_ops(&inner, first, hides_last ? entry->last_op : 0);
+        (inner.planner ? share_out_blocks : print_blocks)(&inner, entry->next, 0);
     }
     print_indentation(printer);
     put(printer, "}");

@@ -202,6 +202,9 @@ void print_dense_array(mlir_printer *printer, const entity *array);
 /* Each on its own lines, from `first` up to `end`, which may be none. */
 void print_ops(mlir_printer *printer, plait_ref first, plait_ref end);
 
+/* The same for blocks, with their labels. */
+void print_blocks(mlir_printer *printer, plait_block first, plait_block end);
+
 /* All between an op's results and its location. */
 void print_op_text(mlir_printer *printer, plait_ref op);
 
@@ -227,8 +230,9 @@ void record_hole(mlir_printer *printer, size_t start, hole_kind kind, uint32_t v
 
 /* write.c */
 
-/* Stands in for print_ops while there is a planner. */
+/* These stand in for print_ops and print_blocks while there is a planner. */
 void share_out_ops(mlir_printer *printer, plait_ref first, plait_ref end);
+void share_out_blocks(mlir_printer *printer, plait_block first, plait_block end);
 
 /* Prints text that outlives the writing, and may be large, without copying it. Needs a planner. */
 void print_source_text(mlir_printer *printer, text_span text);

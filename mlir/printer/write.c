@@ -18,10 +18,13 @@ enum {
     MOST_TEMPLATE_BUCKETS = 1 << 16
 };
 
-/* Some of the planner's own text, and then ops, alias definitions or text from the source. */
+typedef void range_printer(mlir_printer *printer, uint32_t first, uint32_t end);
+
+/* Some of the planner's own text, and then ops, blocks, alias definitions or text from the source. */
 typedef struct {
     size_t own_text_end;
-    const body_names *names; /* NULL unless it has ops */
+    range_printer *print; /* or NULL */
+    const body_names *names;
     const char *default_dialect;
     uint32_t indentation;
     uint32_t first;
@@ -62,20 +65,29 @@ void print_source_text(mlir_printer *printer, text_span text)
         add_piece(printer->planner, (output_piece){.source_text = text});
 }
 
-static void add_ops(const mlir_printer *printer, plait_ref first, plait_ref end)
-{
-    if (first != end)
-        add_piece(printer->planner, (output_piece){.names = printer->names,
-                                                   .default_dialect = printer->default_dialect,
-                                                   .indentation = printer->indentation,
-                                                   .first = first,
-                                                   .end = end});
-}
-
 static void add_definitions(piece_planner *planner, uint32_t first, uint32_t end)
 {
     for (; first < end; first += DEFINITIONS_PER_PIECE)
-        add_piece(planner, (output_piece){.first = first, .end = MIN(first + DEFINITIONS_PER_PIECE, end)});
+        add_piece(planner, (output_piece){.print = print_alias_definitions,
+                                          .first = first,
+                                          .end = MIN(first + DEFINITIONS_PER_PIECE, end)});
+}
+
+/* A list of ops or of blocks. */
+typedef struct {
+    range_printer *print;
+    uint32_t (*next)(const plait_body *body, uint32_t item);
+    uint32_t (*weight)(const body_names *names, uint32_t item);
+} list_kind;
+
+static uint32_t next_op(const plait_body *body, plait_ref op)
+{
+    return node_at(body, op)->next;
+}
+
+static uint32_t next_block(const plait_body *body, plait_block block)
+{
+    return block_at(body, block)->next;
 }
 
 static uint32_t op_weight(const body_names *names, plait_ref op)
@@ -90,26 +102,54 @@ static uint32_t op_weight(const body_names *names, plait_ref op)
     return weight;
 }
 
-void share_out_ops(mlir_printer *printer, plait_ref first, plait_ref end)
+static uint32_t block_weight(const body_names *names, plait_block block)
 {
-    const plait_body *body = printer->names->body;
+    uint32_t weight = 1;
+    FOR_EACH_OP(op, names->body, block)
+        weight += op_weight(names, op);
+    return weight;
+}
+
+static void add_range(const mlir_printer *printer, const list_kind *kind, uint32_t first, uint32_t end)
+{
+    if (first != end)
+        add_piece(printer->planner, (output_piece){.print = kind->print,
+                                                   .names = printer->names,
+                                                   .default_dialect = printer->default_dialect,
+                                                   .indentation = printer->indentation,
+                                                   .first = first,
+                                                   .end = end});
+}
+
+static inline void share_out(mlir_printer *printer, const list_kind *kind, uint32_t first, uint32_t end)
+{
     uint64_t weight = 0;
-    for (plait_ref op = first, next; op != end; op = next) {
-        next = node_at(body, op)->next;
-        uint32_t own_weight = op_weight(printer->names, op);
+    for (uint32_t item = first, next; item != end; item = next) {
+        next = kind->next(printer->names->body, item);
+        uint32_t own_weight = kind->weight(printer->names, item);
         weight += own_weight;
         if (own_weight >= printer->planner->heavy_weight && printer->indentation < 2 * DEEPEST_CUT) {
-            add_ops(printer, first, op);
-            print_ops(printer, op, next);
+            add_range(printer, kind, first, item);
+            kind->print(printer, item, next);
         } else if (weight >= PIECE_WEIGHT) {
-            add_ops(printer, first, next);
+            add_range(printer, kind, first, next);
         } else {
             continue;
         }
         first = next;
         weight = 0;
     }
-    add_ops(printer, first, end);
+    add_range(printer, kind, first, end);
+}
+
+void share_out_ops(mlir_printer *printer, plait_ref first, plait_ref end)
+{
+    share_out(printer, &(list_kind){print_ops, next_op, op_weight}, first, end);
+}
+
+void share_out_blocks(mlir_printer *printer, plait_block first, plait_block end)
+{
+    share_out(printer, &(list_kind){print_blocks, next_block, block_weight}, first, end);
 }
 
 static void plan_pieces(piece_planner *planner, const plait_body *root, arena *scratch)
@@ -140,7 +180,8 @@ static void print_piece(mlir_printer *printer, const piece_planner *planner, uin
     printer->names = piece->names;
     printer->default_dialect = piece->default_dialect;
     printer->indentation = piece->indentation;
-    (piece->names ? print_ops : print_alias_definitions)(printer, piece->first, piece->end);
+    if (piece->print)
+        piece->print(printer, piece->first, piece->end);
 }
 
 /* Called, and returns, with the lock held. */

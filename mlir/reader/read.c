@@ -85,8 +85,7 @@ static void make_root(plait_module *module, plait_body *file)
         file->children[only->regions] = NULL;
         body_destroy(file);
     } else {
-        state.location =
-            mlir_file_location(module, mlir_string(module, text_of(module->file_name)), (mlir_file_range){0});
+        state.location = mlir_file_location(module, module_data(module)->file_name, (mlir_file_range){0});
     }
     body_adopt(top, body_append_op(top, region_at(top, top->first_region)->first_block, &state), root);
 }
@@ -138,6 +137,7 @@ static void create_module(worker *self, source_reader *reader, const mlir_source
     intern_table_init(&reader->memo, MIN(data->source.length / BYTES_PER_MEMO, MOST_MEMO_BUCKETS));
     own_thread(self, reader);
     make_common_types(reader);
+    data->file_name = mlir_string(reader->module, text_of(source->file_name));
 }
 
 static void destroy_reader(source_reader *reader)
