@@ -9,6 +9,16 @@ enum {
     STATISTIC_UNUSED
 };
 
+static bool is_dead_with_regions(plait_body *body, plait_ref op)
+{
+    if (!op_first_region(body, op) || !op_is_removable(body, op) || op_is_used(body, op))
+        return false;
+    for (plait_ref nested = op; (nested = op_next_nested(body, op, nested));)
+        if (!effects_are_removable(op_own_effects(body, nested)))
+            return false;
+    return true;
+}
+
 static plait_pass_result run(plait_pass_state *state)
 {
     plait_rewriter *rewriter = plait_pass_rewriter(state);
@@ -19,7 +29,7 @@ static plait_pass_result run(plait_pass_state *state)
     value_table table = value_table_create(body, tree, pass_scratch(state));
     uint64_t replaced = 0, unused = 0;
     for (plait_ref op = 0; (op = dominance_next_op(tree, body, op));) {
-        if (op_is_dead(body, op)) {
+        if (op_is_dead(body, op) || is_dead_with_regions(body, op)) {
             rewriter_erase(rewriter, op);
             unused++;
             continue;
@@ -32,8 +42,7 @@ static plait_pass_result run(plait_pass_state *state)
     }
     plait_count(state, STATISTIC_REPLACED, replaced);
     plait_count(state, STATISTIC_UNUSED, unused);
-    plait_preserve(state, &dominance_analysis);
-    return pass_outcome(state);
+    return pass_outcome_with_dominance(state);
 }
 
 static const plait_statistic_info statistics[] = {

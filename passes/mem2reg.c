@@ -2,6 +2,7 @@
  * insertion into, its whole value. */
 #include "ir/meaning.h"
 #include "ir/query.h"
+#include "passes/cfg.h"
 #include "passes/local_accesses.h"
 #include "passes/passes.h"
 #include "passes/ssa.h"
@@ -10,6 +11,10 @@
 enum {
     /* Promoting a variable that holds an address can free the variable that it points to, this many deep. */
     MOST_ROUNDS = 8
+};
+
+enum {
+    OPTION_REGION_SIMPLIFY
 };
 
 enum {
@@ -298,6 +303,8 @@ static bool promote_all(plait_pass_state *state)
     if (!body_has_meaning(self.body, PLAIT_MEANING_LOCAL))
         return false;
     self.tree = plait_get_analysis(state, &dominance_analysis);
+    if (plait_option_boolean(state, OPTION_REGION_SIMPLIFY))
+        cfg_remove_unreachable(self.rewriter, self.tree, self.scratch);
     self.found = find_local_accesses(self.body, self.tree, self.scratch);
     self.builder = ssa_create(self.rewriter, self.tree, self.scratch);
     self.node_limit = body_node_limit(self.body);
@@ -318,9 +325,13 @@ static plait_pass_result run(plait_pass_state *state)
 {
     for (uint32_t round = 0; round < MOST_ROUNDS && promote_all(state); round++)
         continue;
-    plait_preserve(state, &dominance_analysis);
-    return pass_outcome(state);
+    return pass_outcome_with_dominance(state);
 }
+
+static const plait_option_info options[] = {
+    [OPTION_REGION_SIMPLIFY] = {"region-simplify", PLAIT_OPTION_BOOLEAN, "true",
+                                "First remove unreachable blocks, whose uses may hold a variable back"},
+};
 
 static const plait_statistic_info statistics[] = {
     [STATISTIC_PROMOTED] = {"promoted slots", "Variables that became values"},
@@ -332,6 +343,8 @@ const plait_pass_info mem2reg_pass = {
     .summary = "Turn local variables into SSA values",
     .each_body = true,
     .only_optimizes = true,
+    .options = options,
+    .option_count = COUNT_OF(options),
     .statistics = statistics,
     .statistic_count = COUNT_OF(statistics),
     .run = run,

@@ -93,7 +93,6 @@ func.func @chain_of_branches(%a: i32) -> i32 {
 // CHECK-LABEL: @known_condition
 // CHECK-NEXT: scf.if %arg0 {
 // CHECK-NEXT: "other.then"
-// CHECK-NEXT: scf.yield
 // CHECK-NEXT: }
 // CHECK-NEXT: return
 func.func @known_condition(%c: i1) {

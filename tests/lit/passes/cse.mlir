@@ -56,3 +56,17 @@ func.func @unknown_region() -> i32 {
   }) : () -> ()
   return %0 : i32
 }
+
+// CHECK-LABEL: @unused_regions
+// CHECK-NEXT: scf.if
+// CHECK-NEXT: memref.store
+// CHECK-NOT: scf.if
+func.func @unused_regions(%c: i1, %a: i32, %m: memref<i32>) {
+  scf.if %c {
+    memref.store %a, %m[] : memref<i32>
+  }
+  scf.if %c {
+    %0 = arith.muli %a, %a : i32
+  }
+  return
+}
