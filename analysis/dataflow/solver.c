@@ -101,10 +101,10 @@ static uint32_t dequeue(plait_solution *self)
     return first;
 }
 
-void slot_watch(plait_solution *self, uint32_t slot)
+void slot_watch(plait_solution *self, uint32_t slot, uint32_t task)
 {
     uint32_t first = self->first_watchers[slot], added = self->free_watcher;
-    if (first && self->watchers.items[first].task == self->task)
+    if (first && self->watchers.items[first].task == task)
         return;
     if (added) {
         self->free_watcher = self->watchers.items[added].next;
@@ -112,7 +112,7 @@ void slot_watch(plait_solution *self, uint32_t slot)
         VECTOR_RESERVE(self->solver->memory, &self->watchers, (size_t)self->watchers.count + 1);
         added = self->watchers.count++;
     }
-    self->watchers.items[added] = (watcher){self->task, first};
+    self->watchers.items[added] = (watcher){task, first};
     self->first_watchers[slot] = added;
 }
 
@@ -122,7 +122,11 @@ void slot_wake_watchers(plait_solution *self, uint32_t slot)
     for (uint32_t first; (first = self->first_watchers[slot]);) {
         watcher *woken = &self->watchers.items[first];
         self->first_watchers[slot] = woken->next;
-        enqueue(self, woken->task);
+        if (woken->task & WATCHER_COPIES)
+            VECTOR_PUSH(self->solver->memory, &self->copies,
+                        (slot_pair){slot, woken->task & ~WATCHER_COPIES});
+        else
+            enqueue(self, woken->task);
         woken->next = self->free_watcher;
         self->free_watcher = first;
     }
@@ -209,6 +213,19 @@ static plait_flow *flow_of_place(const plait_solution *self, uint32_t place)
     return &self->flows[low];
 }
 
+/* First in, first out, so that changes that travel together are joined before they go on. */
+static void make_due_copies(plait_solution *self)
+{
+    while (self->copies.count) {
+        uint32_t due = self->copies.count;
+        for (uint32_t i = 0; i < due; i++)
+            slot_copy(self, self->copies.items[i].from, self->copies.items[i].to);
+        self->copies.count -= due;
+        memmove(self->copies.items, self->copies.items + due,
+                self->copies.count * sizeof *self->copies.items);
+    }
+}
+
 void solution_run(plait_solution *self, void (*visit)(plait_flow *flow, plait_ref op))
 {
     const u32_vector *ops = &self->solver->ops;
@@ -221,7 +238,8 @@ void solution_run(plait_solution *self, void (*visit)(plait_flow *flow, plait_re
         if (bitset_has(&self->reached, block))
             visit(flow, ops->items[place]);
         else if (self->finds_reached)
-            slot_watch(self, block);
+            slot_watch(self, block, self->task);
+        make_due_copies(self);
     }
     self->is_solving = false;
 }

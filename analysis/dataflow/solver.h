@@ -28,9 +28,15 @@ struct plait_solver {
 };
 
 typedef struct {
-    uint32_t task;
+    uint32_t task; /* or, with WATCHER_COPIES, a slot that receives the watched one's state */
     uint32_t next;
 } watcher;
+
+#define WATCHER_COPIES (UINT32_C(1) << 31)
+
+typedef struct {
+    uint32_t from, to;
+} slot_pair;
 
 /* A body's slots are its nodes, its blocks, its exits (a sparse one for each result), then its cells. */
 struct plait_flow {
@@ -60,6 +66,7 @@ struct plait_solution {
     VECTOR(watcher) watchers;
     uint32_t free_watcher;
     u32_vector heap;
+    VECTOR(slot_pair) copies; /* due, and made before any task runs */
     bitset queued;
     successor_vector successors;
     hash_map entity_places;
@@ -101,7 +108,7 @@ plait_flow *flow_of_callee(const plait_flow *flow, plait_ref call);
 
 /* Slots. */
 
-void slot_watch(plait_solution *self, uint32_t slot);
+void slot_watch(plait_solution *self, uint32_t slot, uint32_t task);
 void slot_wake_watchers(plait_solution *self, uint32_t slot);
 
 static inline void *slot_state(const plait_solution *self, uint32_t slot)
@@ -112,16 +119,22 @@ static inline void *slot_state(const plait_solution *self, uint32_t slot)
 static inline const void *slot_read(plait_solution *self, uint32_t slot)
 {
     if (self->is_solving)
-        slot_watch(self, slot);
+        slot_watch(self, slot, self->task);
     return slot_state(self, slot);
 }
 
 void slot_raise(plait_solution *self, uint32_t slot, const void *state);
 
-/* Carries a state from one slot to another that comes after it in the program, or going backward the reverse.
- */
+/* Joins one slot's state into another's, now and whenever it rises. The op is not run again for that, so a
+ * branch with many arguments pays only for those that change. */
+static inline void slot_copy(plait_solution *self, uint32_t from, uint32_t to)
+{
+    slot_watch(self, from, to | WATCHER_COPIES);
+    slot_raise(self, to, slot_state(self, from));
+}
+
+/* The same from a slot to one that comes after it in the program, or going backward the reverse. */
 static inline void slot_link(plait_solution *self, uint32_t earlier, uint32_t later)
 {
-    slot_raise(self, self->is_backward ? earlier : later,
-               slot_read(self, self->is_backward ? later : earlier));
+    slot_copy(self, self->is_backward ? later : earlier, self->is_backward ? earlier : later);
 }

@@ -40,9 +40,9 @@ void plait_flow_raise(plait_flow *flow, plait_ref value, const void *state)
 /* Carries a value's state to a slot that receives the value, or going backward the reverse. */
 static void link_value(plait_flow *flow, plait_ref value, uint32_t slot)
 {
-    if (flow->solution->is_backward)
-        plait_flow_raise(flow, value, slot_read(flow->solution, slot));
-    else
+    if (is_local_value(flow, value))
+        slot_link(flow->solution, flow->nodes + value, slot);
+    else if (!flow->solution->is_backward)
         slot_raise(flow->solution, slot, plait_flow_state(flow, value));
 }
 

@@ -25,11 +25,6 @@ typedef struct {
     uint32_t port; /* plus one */
 } pointer_class;
 
-/* A derivative may pass from one slot to the other. */
-typedef struct {
-    uint32_t from, to;
-} slot_pair;
-
 /* What the summary does for a call that uses one. */
 typedef struct {
     const activity_summary *summary;
@@ -63,7 +58,7 @@ typedef struct {
 
     /* From links.c. */
     uint32_t first_cell, slot_count;
-    VECTOR(slot_pair) links;
+    VECTOR(slot_pair) links;   /* a derivative may pass from one slot to the other */
     slot_pair *link_ranges;    /* by op: its places in `links` */
     memory_contents *contents; /* by class */
     uint32_t *written;         /* by class: a slot for all that is written to it, or 0 */

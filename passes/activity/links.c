@@ -9,6 +9,11 @@
 
 #include "ir/meaning.h"
 
+enum {
+    /* A callee with more pairs of an input and an output that depends on it counts as mixing them all. */
+    MOST_ROW_LINKS = 1024
+};
+
 typedef struct {
     uint32_t time;
     plait_block block;
@@ -319,25 +324,46 @@ static void link_class_ports(linker *self, const call_instance *call)
         self->uses[class_at_port(self, call, i)] = 0;
 }
 
-/* Neighbours with equal rows share a hub, so that a callee that mixes everything costs no more than its
- * ports. */
+static uint32_t add_hub(linker *self, call_ports *call, const port_set *inputs)
+{
+    uint32_t hub = new_slots(self, 1);
+    add_call_slot(self, hub);
+    call->hub_count++;
+    for (uint32_t word = 0; word < PORT_WORDS; word++)
+        for (uint64_t rest = inputs->words[word]; rest; rest &= rest - 1)
+            link(self,
+                 self->solver->call_slots
+                     .items[call->first + 2 * (64 * word + (uint32_t)__builtin_ctzll(rest))],
+                 hub);
+    return hub;
+}
+
+/* Returns how many inputs all the rows have, counting each as often as it occurs. */
+static uint32_t unite_rows(const activity_summary *summary, uint32_t port_count, port_set *all)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < port_count * summary->words; i++) {
+        all->words[i % summary->words] |= summary->rows[i];
+        count += (uint32_t)__builtin_popcountll(summary->rows[i]);
+    }
+    return count;
+}
+
+/* Each row goes through a hub, which equal neighbours share. */
 static void link_rows(linker *self, const activity_summary *summary, call_ports *call)
 {
-    const uint64_t *last_row = NULL;
+    port_set all = {0}, last = {0};
+    bool is_dense = unite_rows(summary, call->port_count, &all) > MOST_ROW_LINKS;
     for (uint32_t port = 0, hub = 0; port < call->port_count; port++) {
-        const uint64_t *row = summary->rows + port * summary->words;
         if (row_is_empty(summary, port))
             continue;
-        if (!last_row || memcmp(row, last_row, summary->words * sizeof *row) != 0) {
-            hub = new_slots(self, 1);
-            add_call_slot(self, hub);
-            call->hub_count++;
-            for (uint32_t input = 0; input < call->port_count; input++)
-                if (ports_have(row, input))
-                    link(self, self->solver->call_slots.items[call->first + 2 * input], hub);
-        }
+        port_set row = all;
+        if (!is_dense)
+            memcpy(row.words, summary->rows + port * summary->words, summary->words * sizeof *row.words);
+        if (memcmp(&row, &last, sizeof row) != 0)
+            hub = add_hub(self, call, &row);
         link(self, hub, self->solver->call_slots.items[call->first + 2 * port + 1]);
-        last_row = row;
+        last = row;
     }
 }
 
