@@ -22,6 +22,10 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> str:
     return f'<rect x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height:.0f}" fill="{colour}"/>'
 
 
+def shortened(name: str) -> str:
+    return name if len(name) <= 30 else "…" + name[-29:]
+
+
 def label(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
@@ -75,19 +79,19 @@ class Chart:
             *plot, *self._legend(), "</svg>\n"])
 
     def _legend(self) -> Iterator[str]:
-        for index, name in enumerate(self.series):
+        for index, name in enumerate(self.series if len(self.series) > 1 else ()):
             yield box(WIDTH - 140, 52 + 18 * index, 10, 10, COLOURS[index % len(COLOURS)])
             yield text(WIDTH - 125, 61 + 18 * index, name)
 
     def _bars(self, names: list[Union[str, float]], values: list[float], height: int) -> Iterator[str]:
-        axis = Axis(values, self.logarithmic, 170, WIDTH - 180)
+        axis = Axis(values, self.logarithmic, 215, WIDTH - (180 if len(self.series) > 1 else 50))
         for tick in axis.ticks:
             yield rule(axis.at(tick), 46, axis.at(tick), height - 50)
             yield text(axis.at(tick), height - 35, label(tick), "middle")
         yield text((axis.start + axis.end) / 2, height - 14, self.y_label, "middle")
         for row, name in enumerate(names):
             top = 52 + row * (14 * len(self.series) + 8)
-            yield text(axis.start - 8, top + 7 * len(self.series) + 4, str(name), "end")
+            yield text(axis.start - 8, top + 7 * len(self.series) + 4, shortened(str(name)), "end")
             for index, points in enumerate(self.series.values()):
                 if name in points:
                     end = axis.at(points[name])

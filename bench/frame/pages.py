@@ -24,7 +24,7 @@ def describe_machine() -> str:
 def write_charts(sections: list[Section], folder: Path) -> None:
     (folder / "charts").mkdir(parents=True, exist_ok=True)
     for chart in (chart for section in sections for chart in section.charts if chart.series):
-        (folder / "charts" / f"{chart.name}.svg").write_text(chart.svg())
+        (folder / "charts" / f"{chart.name}.svg").write_text(chart.svg(), encoding="utf-8")
 
 
 def write_report(sections: list[Section], machine: str, folder: Path) -> None:
