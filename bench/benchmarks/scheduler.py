@@ -2,7 +2,7 @@
 
 Wall time for each task, beside oneTBB and GCC's OpenMP. "Spawn and join" computes Fibonacci numbers with one task at
 each level; "loop" increments a million integers. Each scheduler cuts the work as it sees fit: plait puts a task where
-others can steal it only while they have nothing else to take from that thread.
+others can steal it only while they have nothing else to take from that thread, and on one thread never.
 """
 import subprocess
 from pathlib import Path
@@ -19,7 +19,8 @@ PEERS = {"oneTBB": ("tasks_tbb", "-ltbb"), "OpenMP": ("tasks_openmp", "-fopenmp"
 def build_peer(bench: Bench, name: str, library: str) -> Optional[Path]:
     """None where the compiler or the library is not installed."""
     program = bench.stopwatch.scratch / name
-    compiler = bench.peer("g++", "-O2", "-I", PROJECT, PROJECT / "bench" / "peers" / f"{name}.cpp", library, "-o", program)
+    source = PROJECT / "bench" / "peers" / f"{name}.cpp"
+    compiler = bench.peer("g++", "-O2", "-I", PROJECT, source, library, "-o", program)
     built = compiler and subprocess.run(list(map(str, compiler)), capture_output=True).returncode == 0
     return program if built else None
 

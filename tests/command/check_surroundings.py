@@ -1,4 +1,4 @@
-"""Under a jobserver plait runs one thread for each token and gives every token back. On a terminal it shows progress."""
+"""Under a jobserver plait starts a thread for each token, and gives them back. On a terminal it shows progress."""
 import os
 import pty
 import re
