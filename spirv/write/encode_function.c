@@ -143,6 +143,17 @@ static bool is_stray_definition(function_encoder *self, plait_ref op, const spir
     return false;
 }
 
+/* Such a DebugDeclare gets DebugInfoNone for its variable, which only a DebugValue may have. */
+static bool declares_erased_variable(const function_encoder *self, plait_ref op)
+{
+    if (meaning_of(self->body, op) != PLAIT_MEANING_DEBUG_DECLARE)
+        return false;
+    plait_ref variable = op_address(self->body, op);
+    const u32_vector *definitions = &self->out->definitions;
+    return entity_kind_of(self->out->module, variable) == ENTITY_SYMBOL &&
+           ref_index(variable) < definitions->count && !definitions->items[ref_index(variable)];
+}
+
 static void put_extended_op(function_encoder *self, plait_ref op, const spirv_instruction *instruction)
 {
     encoder *out = self->out;
@@ -159,7 +170,8 @@ static void put_extended_op(function_encoder *self, plait_ref op, const spirv_in
     if (is_known) {
         self->words->items[self->words->count++] =
             entity_id(out, spirv_import_of(out->module, instruction->set));
-        self->words->items[self->words->count++] = instruction->opcode;
+        self->words->items[self->words->count++] =
+            declares_erased_variable(self, op) ? SpvShaderDebugValue : instruction->opcode;
     }
     put_operands(self, node);
     close_instruction(out, self->words, start,

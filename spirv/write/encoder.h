@@ -47,6 +47,7 @@ typedef struct {
     const uint32_t *ids; /* by entity index */
     uint32_t id_count;   /* 0 to measure */
     uint32_t next_id;
+    u32_vector definitions; /* as in spirv_contents; may be empty */
 
     use_recorder *uses; /* may be NULL */
     use_kind use;

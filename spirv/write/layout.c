@@ -11,7 +11,8 @@ encoder layout_encoder(const spirv_layout *layout, arena *scratch)
     return (encoder){.module = layout->contents.module,
                      .scratch = scratch,
                      .ids = layout->ids.items,
-                     .id_count = layout->ids.count};
+                     .id_count = layout->ids.count,
+                     .definitions = layout->contents.definitions};
 }
 
 /* A record that mentions something after it has an opcode of its own. */
