@@ -1,7 +1,7 @@
 """MLIR text
 
-Reading, verifying and printing with no pass, in each form. The last input is mostly tensors of floats, as lists and as hexadecimal
-strings.
+Reading, verifying and printing with no pass, in each form. The last input is mostly tensors of floats, as lists and
+as hexadecimal strings.
 """
 import random
 from pathlib import Path

@@ -129,6 +129,7 @@ typedef struct piece_planner piece_planner;
 /* One writing of one module, shared by all its printers. */
 typedef struct {
     const body_survey *survey;
+    per_thread survey_memory;
     alias_plan aliases;
     intern_table templates;
     per_thread threads; /* of template_store */

@@ -246,12 +246,10 @@ void mlir_write(worker *self, const plait_module *module, const print_options *o
     const plait_body *root = module_root(module);
     arena *scratch = worker_scratch(self), planning_memory = {0};
     arena_mark mark = arena_save(scratch);
-    per_thread survey_memory = {0};
     body_survey survey;
-    survey_body(self, root, options, &survey_memory, &survey);
-    module_writer writer = {.survey = &survey,
-                            .aliases = plan_aliases(module, &survey, &planning_memory),
-                            .planning_memory = &planning_memory};
+    module_writer writer = {.survey = &survey, .planning_memory = &planning_memory};
+    survey_body(self, root, options, &writer.survey_memory, &survey);
+    writer.aliases = plan_aliases(module, &survey, &planning_memory);
     intern_table_init(&writer.templates, MIN(survey.weight / OPS_PER_TEMPLATE, MOST_TEMPLATE_BUCKETS));
 
     piece_planner planner = {
@@ -270,7 +268,7 @@ void mlir_write(worker *self, const plait_module *module, const print_options *o
     pthread_mutex_destroy(&planner.lock);
     intern_table_destroy(&writer.templates);
     free_arenas(&writer.threads);
-    free_arenas(&survey_memory);
+    free_arenas(&writer.survey_memory);
     arena_free(&planning_memory);
     arena_restore(scratch, mark);
 }

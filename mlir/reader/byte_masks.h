@@ -33,8 +33,14 @@ static inline uint32_t lane_mask(byte_lanes truths)
 #endif
 }
 
-/* The first true lane, or LANE_COUNT. */
-static inline uint32_t first_lane(byte_lanes truths)
+/* The first byte from `at` on that `wanted` is true of; there must be one. Stepping on by a constant lets the
+ * processor run ahead, where a step that came from the comparison would make each load wait for the last. */
+static inline __attribute__((always_inline)) const char *find_byte(const char *at,
+                                                                   byte_lanes (*wanted)(byte_lanes text))
 {
-    return (uint32_t)__builtin_ctz(lane_mask(truths) | 1u << LANE_COUNT);
+    for (;; at += LANE_COUNT) {
+        uint32_t mask = lane_mask(wanted(load_lanes(at)));
+        if (mask)
+            return at + __builtin_ctz(mask);
+    }
 }

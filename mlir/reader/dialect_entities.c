@@ -77,6 +77,13 @@ static bool find_reference(text_search *search)
            add_reference(search, resource_handle(parser->module, key, 0));
 }
 
+/* The search for these ends with the text's last bracket, or soon after a name without one. */
+static inline byte_lanes matters_in_text(byte_lanes text)
+{
+    return ((text >= '!') & (text <= '#')) | (text == '@') | ((text | 2) == '>') | (text == '\n') |
+           (text == 0);
+}
+
 /* Leaves in `*text` what is to be kept. */
 static bool find_references(text_search *search, text_span *text)
 {
@@ -84,10 +91,8 @@ static bool find_references(text_search *search, text_span *text)
     const char *end = span_end(*text);
     bool found = true;
     for (parser->at = text->bytes + 1; found && parser->at && parser->at < end;) {
-        byte_lanes lanes = load_lanes(parser->at);
-        uint32_t step = first_lane(((lanes >= '!') & (lanes <= '#')) | (lanes == '@') | (lanes == '<'));
-        parser->at += step;
-        if (step < LANE_COUNT && parser->at < end)
+        parser->at = find_byte(parser->at, matters_in_text);
+        if (parser->at < end)
             found = find_reference(search);
     }
     advance_to(parser, end);

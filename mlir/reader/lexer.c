@@ -2,42 +2,44 @@
 #include "mlir/big_number.h"
 #include "mlir/reader/parser.h"
 
+static inline byte_lanes ends_blanks(byte_lanes text)
+{
+    return ~((text == ' ') | (text == '\n') | (text == '\t') | (text == '\r'));
+}
+
+static inline byte_lanes ends_line(byte_lanes text)
+{
+    return (text == '\n') | (text == '\r') | (text == 0);
+}
+
+static inline byte_lanes matters_in_string(byte_lanes text)
+{
+    return (text == '"') | (text == '\\') | (text == '\n') | (text == 0);
+}
+
+static inline byte_lanes is_bracket_or_quote(byte_lanes text)
+{
+    byte_lanes lower = text | 32;
+    return (lower == '{') | (lower == '}') | ((text | 1) == ')') | ((text | 2) == '>') | (text == '"') |
+           (text == 0);
+}
+
 const char *skip_long_trivia(const char *at)
 {
-    for (;;) {
-        byte_lanes text = load_lanes(at);
-        uint32_t step = first_lane(~((text == ' ') | (text == '\n') | (text == '\t') | (text == '\r')));
-        at += step;
-        if (step == LANE_COUNT)
-            continue;
+    for (;; at = find_byte(at, ends_line)) {
+        at = find_byte(at, ends_blanks);
         if (at[0] != '/' || at[1] != '/')
             return at;
-        at += strcspn(at, "\n\r");
     }
 }
 
 const char *skip_string(const char *at)
 {
-    for (at++;;) {
-        byte_lanes text = load_lanes(at);
-        uint32_t step = first_lane((text == '"') | (text == '\\') | (text == '\n') | (text == 0));
-        at += step;
-        if (step == LANE_COUNT)
-            continue;
+    for (at++;; at += at[1] == '"' || at[1] == '\\' ? 2 : 1) {
+        at = find_byte(at, matters_in_string);
         if (*at != '\\')
             return *at == '"' ? at + 1 : NULL;
-        at += at[1] == '"' || at[1] == '\\' ? 2 : 1;
     }
-}
-
-static const char *next_bracket_or_quote(const char *at)
-{
-    for (uint32_t step = LANE_COUNT; step == LANE_COUNT; at += step) {
-        byte_lanes text = load_lanes(at), lower = text | 32;
-        step = first_lane((lower == '{') | (lower == '}') | ((text | 1) == ')') | ((text | 2) == '>') |
-                          (text == '"') | (text == 0));
-    }
-    return at;
 }
 
 static char closing_bracket(char opening)
@@ -50,7 +52,7 @@ const char *skip_brackets(const char *at, arena *scratch, const char **problem)
     char first_closers[LANE_COUNT];
     VECTOR(char) closers = {first_closers, 0, sizeof first_closers};
     do {
-        *problem = at = next_bracket_or_quote(at);
+        *problem = at = find_byte(at, is_bracket_or_quote);
         char found = *at;
         if (found == '"') {
             at = skip_string(at);

@@ -15,39 +15,6 @@ static inline const char *skip_trivia(const char *at)
     return LIKELY(*at > '/' || (*at > ' ' && *at != '/')) ? at : skip_long_trivia(at);
 }
 
-static inline byte_lanes digit_lanes(byte_lanes text)
-{
-    return (text >= '0') & (text <= '9');
-}
-
-static inline byte_lanes identifier_lanes(byte_lanes text)
-{
-    byte_lanes lower = text | 32;
-    return ((lower >= 'a') & (lower <= 'z')) | digit_lanes(text) | (text == '_') | (text == '$') |
-           (text == '.');
-}
-
-/* Empty if no bare identifier starts here. */
-static inline text_span identifier_at(const char *at)
-{
-    size_t length = 0;
-    for (uint32_t step = starts_identifier(*at) ? LANE_COUNT : 0; step == LANE_COUNT; length += step)
-        step = first_lane(~identifier_lanes(load_lanes(at + length)));
-    return (text_span){at, length};
-}
-
-/* A sigil (`%`, `^`, `#` or `!`) and the name after it. Of length 1 if there is no name. */
-static inline text_span sigil_name_at(const char *at)
-{
-    bool is_number = is_digit(at[1]);
-    size_t length = 1;
-    for (uint32_t step = LANE_COUNT; step == LANE_COUNT; length += step) {
-        byte_lanes text = load_lanes(at + length);
-        step = first_lane(is_number ? ~digit_lanes(text) : ~(identifier_lanes(text) | (text == '-')));
-    }
-    return (text_span){at, length};
-}
-
 static inline const char *span_end(text_span text)
 {
     return text.bytes + text.length;
@@ -56,6 +23,36 @@ static inline const char *span_end(text_span text)
 static inline text_span span_between(const char *begin, const char *end)
 {
     return (text_span){begin, (size_t)(end - begin)};
+}
+
+static inline byte_lanes ends_number(byte_lanes text)
+{
+    return (text < '0') | (text > '9');
+}
+
+static inline byte_lanes ends_identifier(byte_lanes text)
+{
+    byte_lanes lower = text | 32;
+    return ends_number(text) &
+           ~(((lower >= 'a') & (lower <= 'z')) | (text == '_') | (text == '$') | (text == '.'));
+}
+
+static inline byte_lanes ends_sigil_name(byte_lanes text)
+{
+    return ends_identifier(text) & (text != '-');
+}
+
+/* Empty if no bare identifier starts here. */
+static inline text_span identifier_at(const char *at)
+{
+    return span_between(at, starts_identifier(*at) ? find_byte(at, ends_identifier) : at);
+}
+
+/* A sigil (`%`, `^`, `#` or `!`) and the name after it. Of length 1 if there is no name. */
+static inline text_span sigil_name_at(const char *at)
+{
+    return span_between(at, is_digit(at[1]) ? find_byte(at + 1, ends_number)
+                                            : find_byte(at + 1, ends_sigil_name));
 }
 
 /* From an opening quote to just after the closing one. NULL if the line ends first. */

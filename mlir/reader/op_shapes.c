@@ -34,12 +34,15 @@ bool read_op_shape(const char *at, op_shape *shape)
             return false;
         byte_lanes text = load_lanes(at);
         memcpy(key, &text, sizeof text);
-        uint32_t step = first_lane((text == '%') | (text == '^') | (text == '\n') | (text == 0) |
+        uint32_t stops = lane_mask((text == '%') | (text == '^') | (text == '\n') | (text == 0) |
                                    ((text == 'l') & (load_lanes(at + 3) == '(')));
-        at += step;
-        key += step;
-        if (step == LANE_COUNT)
+        if (!stops) {
+            at += LANE_COUNT;
+            key += LANE_COUNT;
             continue;
+        }
+        at += __builtin_ctz(stops);
+        key += __builtin_ctz(stops);
         if (*at == '\n' || !*at || (*at == 'l' && at_location(at)))
             break;
         key++;

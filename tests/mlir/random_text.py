@@ -5,7 +5,8 @@ import struct
 
 FLOATS = {"f16": 16, "bf16": 16, "f32": 32, "f64": 64, "tf32": 19, "f80": 80, "f128": 128, "f8E5M2": 8, "f8E4M3FN": 8,
           "f8E4M3FNUZ": 8, "f8E3M4": 8, "f8E8M0FNU": 8, "f6E2M3FN": 6, "f4E2M1FN": 4}
-STRING_PIECES = ["a", " ", "%0", "^bb", "{", "}", "//", " loc(", "\\\\", '\\"', "\\n", "\\00", "\\FF", "é", "#x = ", ">"]
+STRING_PIECES = ["a", " ", "%0", "^bb", "{", "}", "//", " loc(", "\\\\", '\\"', "\\n", "\\00", "\\FF", "é",
+                 "#x = ", ">"]
 
 
 def joined(items):
@@ -129,7 +130,8 @@ class Generator:
         labels, tokens = [self.name("^") for _ in range(self.pick(0, 1, 1, 3))], ["{", "\n"]
         for label in labels:
             arguments = [(self.name("%"), self.type()) for _ in range(self.pick(0, 2))]
-            tokens += [label, "(", *joined([[name, ":", *type, "loc(unknown)"] for name, type in arguments]), ")", ":", "\n"]
+            declared = joined([[name, ":", *type, "loc(unknown)"] for name, type in arguments])
+            tokens += [label, "(", *declared, ")", ":", "\n"]
             ops = [self.results() for _ in range(self.random.randint(0, 3))]
             values = outer + arguments + ([value for op in ops for value in op] if len(labels) == 1 else [])
             for results in ops:

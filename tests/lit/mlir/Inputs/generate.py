@@ -15,7 +15,8 @@ def misleading(count):
         yield f'"t.op"() {{text = "}}{{{{\\"{i}"}} : () ->\ni32 // }}'
         if i % 700 == 0:
             yield f'"t.use"(%shared, %later{i}) : (i32, i32) -> ()\n%later{i} = "t.make"() : () -> i32'
-        yield '"t.holder"() ({\n"t.jump"()[^b] : () -> ()\n^b:\n%0:2 = "t.make"() : () -> (i1, i1)\n"t.end"(%0#1) : (i1) -> ()\n}) : () -> ()'
+        yield '"t.holder"() ({\n"t.jump"()[^b] : () -> ()\n^b:'
+        yield '%0:2 = "t.make"() : () -> (i1, i1)\n"t.end"(%0#1) : (i1) -> ()\n}) : () -> ()'
 
 
 def chain(count, first, step):
