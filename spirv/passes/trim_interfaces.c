@@ -10,7 +10,7 @@ static plait_ref trimmed(const spirv_contents *contents, const entity *entry_poi
     /* A conditional entry point has its condition before the model, the function and the name. */
     uint32_t interface = entry_point->code == SpvOpEntryPoint ? 3 : 4;
     u32_vector variables =
-        contents_reached_variables(contents, entry_point->children[interface - 2], scratch);
+        contents_reached_variables(contents, entry_point->children[interface - 2], false, scratch);
     hash_map is_reached = {0};
     for (uint32_t i = 0; i < variables.count; i++)
         *hash_map_at(scratch, &is_reached, variables.items[i]) = true;

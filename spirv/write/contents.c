@@ -94,7 +94,7 @@ void spirv_contents_release(spirv_contents *contents)
 }
 
 u32_vector contents_reached_variables(const spirv_contents *contents, plait_ref function_symbol,
-                                      arena *memory)
+                                      bool with_debug, arena *memory)
 {
     u32_vector variables = {0}, waiting = {0};
     hash_map seen = {0};
@@ -107,6 +107,13 @@ u32_vector contents_reached_variables(const spirv_contents *contents, plait_ref 
         for (uint32_t i = 0; summary && i < summary->symbols.count; i++)
             if (!(*hash_map_at(memory, &seen, summary->symbols.items[i]))++)
                 VECTOR_PUSH(memory, &waiting, summary->symbols.items[i]);
+        for (uint32_t i = 0; summary && with_debug && i < summary->uses[USE_BY_DEBUG].count; i++) {
+            plait_ref used = summary->uses[USE_BY_DEBUG].items[i],
+                      definition = contents_definition(contents, used);
+            if (definition && !contents_summary(contents, definition) &&
+                !(*hash_map_at(memory, &seen, used))++)
+                VECTOR_PUSH(memory, &waiting, used);
+        }
     }
     return variables;
 }

@@ -52,9 +52,10 @@ static inline const spirv_summary *contents_summary(const spirv_contents *conten
     return contents->summaries[node_at(contents->root, op)->regions];
 }
 
-/* The global variables that the code of a function and of all that it calls names, in a fixed order. */
+/* The global variables that the code of a function and of all that it calls names, in a fixed order; if
+ * asked, those that their debug markers name too. */
 u32_vector contents_reached_variables(const spirv_contents *contents, plait_ref function_symbol,
-                                      arena *memory);
+                                      bool with_debug, arena *memory);
 
 /* Runs a range in parallel or, with no worker, on this thread; then `run` gets no worker either. */
 static inline void run_range(worker *self, const parallel_range *range)
