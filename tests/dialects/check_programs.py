@@ -33,7 +33,8 @@ def check_zstd(program):
     harness.run(program, stdin=TEXT)
 
 
-PROGRAMS = {"lua": (check_lua, ["-lm", "-ldl"]), "bzip2": (check_bzip2, []), "zstd": (check_zstd, [HERE / "zstd_main.c"])}
+PROGRAMS = {"lua": (check_lua, ["-lm", "-ldl"]), "bzip2": (check_bzip2, []),
+            "zstd": (check_zstd, [HERE / "zstd_main.c"])}
 
 
 def check(case):

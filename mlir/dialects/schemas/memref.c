@@ -1,4 +1,5 @@
 /* The memref dialect's ops that allocate, define or access memory. */
+#include "ir/query.h"
 #include "mlir/dialects/schemas/functions.h"
 #include "mlir/dialects/strides.h"
 #include "mlir/dialects/syntax.h"
@@ -323,6 +324,10 @@ static void print_generic_atomic(op_printer *self)
 
 static const char *check_generic_atomic(const op_instance *self)
 {
+    const plait_body *body = self->op->body;
+    for (plait_ref op = self->op->op; (op = op_next_nested(body, self->op->op, op));)
+        if (schema_of(code_of(body, op)) && op_own_effects(body, op))
+            return "body should contain only operations with no side effects";
     return check_body(self, 0, all_result_types(self), MEMREF_ATOMIC_YIELD, all_result_types(self));
 }
 

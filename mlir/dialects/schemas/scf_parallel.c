@@ -253,10 +253,21 @@ static void print_forall(op_printer *self)
     print_attributes(self, " ", "staticLowerBound staticUpperBound staticStep");
 }
 
+/* A mask maps no dimension. */
+static const char *check_mapping(const op_instance *self, uint32_t rank)
+{
+    plait_ref mapping = instance_property(self, "mapping");
+    uint32_t count = mapping ? entity_at(self->module, mapping)->child_count : 0, mapped = 0;
+    for (uint32_t i = 0; i < count; i++)
+        mapped += !text_starts_with(mlir_text(self->module, entity_at(self->module, mapping)->children[i]),
+                                    "#gpu.mask");
+    return !count || mapped == rank ? NULL : "mapping attribute size must match op rank";
+}
+
 static const char *check_forall(const op_instance *self)
 {
     uint32_t rank = array_length(self->module, instance_property(self, static_bounds[0]));
-    const char *fault = NULL;
+    const char *fault = check_mapping(self, rank);
     for (uint32_t group = 0; !fault && group < BOUND_GROUPS; group++)
         fault = check_mixed_list(self, static_bounds[group], group, rank);
     type_list results = all_result_types(self);
@@ -321,6 +332,11 @@ static void print_in_parallel(op_printer *self)
 
 static const char *check_in_parallel(const op_instance *self)
 {
+    const plait_body *body = self->op->region_body;
+    /* The ops that combine results all belong to other dialects. */
+    FOR_EACH_OP(op, body, entry_of(self->op, 0))
+        if (schema_of(code_of(body, op)))
+            return "expected only ParallelCombiningOpInterface ops";
     return check_one_block(self, 0, 0);
 }
 
