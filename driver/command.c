@@ -132,6 +132,16 @@ static bool prepare_one_file(plait_command *self, const char *path)
     return make_job(self) && input_open(&self->input, path, &self->diagnostics);
 }
 
+/* Otherwise the kernel does this at exit, too late for a report to count it. */
+static void release_module(plait_command *self, worker *caller)
+{
+    event_frame *stage = pass_manager_begin_stage(caller, self->work.manager, "Releasing memory");
+    plait_module_destroy(self->module);
+    self->module = NULL;
+    input_close(&self->input);
+    pass_manager_end_stage(stage);
+}
+
 static bool run_one_file(plait_command *self)
 {
     const job_settings *settings = &self->settings;
@@ -145,6 +155,8 @@ static bool run_one_file(plait_command *self)
     worker *caller = begin_work(self);
     bool succeeded = process_item_to_file(caller, &self->work, &item);
     self->module = item.module;
+    if (settings->scalability_report)
+        release_module(self, caller);
     return end_work(self, caller) && succeeded;
 }
 

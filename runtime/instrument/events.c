@@ -44,14 +44,14 @@ void *instrumentation_worker_state(installed_instrumentation *entry)
     return size ? per_thread_get(&entry->worker_states, size) : NULL;
 }
 
-static plait_hook_call call_for(const event_frame *frame, uint32_t index)
+static inline plait_hook_call call_for(const event_frame *frame, uint32_t index, void *worker_state)
 {
     installed_instrumentation *entry = frame->hooks->entries[index];
     const event_frame *parent = frame_of(frame->event.parent);
     return (plait_hook_call){
         .event = &frame->event,
         .data = entry->data,
-        .worker_state = instrumentation_worker_state(entry),
+        .worker_state = worker_state,
         .event_state = frame->states + entry->state_offset,
         .parent_state = parent && index < parent->hooks->count ? parent->states + entry->state_offset : NULL,
     };
@@ -62,7 +62,7 @@ plait_hook_call event_on_this_thread(plait_pass_manager *manager, const void *da
     const event_frame *frame = frame_observed_by(scheduler_own_observer(manager->context->pool));
     for (uint32_t i = 0; frame && i < frame->hooks->count; i++)
         if (frame->hooks->entries[i]->data == data)
-            return call_for(frame, i);
+            return call_for(frame, i, NULL);
     return (plait_hook_call){0};
 }
 
@@ -84,7 +84,8 @@ static inline void call_hook(const event_frame *frame, uint32_t index, size_t of
     plait_hook *hook = *(plait_hook *const *)((const char *)&entry->hooks + offset);
     if (!hook)
         return;
-    plait_hook_call call = call_for(frame, index);
+    plait_hook_call call =
+        call_for(frame, index, index ? instrumentation_worker_state(entry) : frame->first_worker_state);
     enter(entry);
     hook(&call);
     leave(entry);
@@ -103,7 +104,7 @@ static void observe(task_observer *observer, worker *self, const worker *victim,
         installed_instrumentation *entry = frame->hooks->entries[i];
         if (!entry->hooks.worker_span)
             continue;
-        plait_hook_call call = call_for(frame, i);
+        plait_hook_call call = call_for(frame, i, instrumentation_worker_state(entry));
         call.event_state = NULL;
         enter(entry);
         entry->hooks.worker_span(&call, &span);
@@ -124,6 +125,9 @@ static void open_frame(event_frame *frame, worker *self, plait_pass_manager *man
     bool has_parent = parent && parent->manager == manager && frame->event.kind != PLAIT_EVENT_STAGE;
     frame->event.parent = has_parent ? &parent->event : NULL;
     frame->event.worker = worker_index(self);
+    frame->first_worker_state = has_parent && parent->self == self
+                                    ? parent->first_worker_state
+                                    : instrumentation_worker_state(frame->hooks->entries[0]);
     worker_set_observer(self, &frame->observer);
     for (uint32_t i = 0; i < frame->hooks->count; i++)
         call_hook(frame, i, hooks_by_kind[frame->event.kind].before);

@@ -76,6 +76,7 @@ struct event_frame {
     const hook_list *hooks;
     const event_outlet *outlet; /* NULL if hooks can neither write nor fail */
     char *states;
+    void *first_worker_state; /* there is seldom a second instrumentation, so this one's is handed down */
     arena_mark mark;
     uint64_t time; /* see event_time; the caller of a pass sets it, to 0 or to a reading just made */
     bool hook_failed;
