@@ -244,35 +244,27 @@ static void choose_contexts(worker *thread, void *context, size_t begin, size_t 
     }
 }
 
-static void write_functions(worker *thread, void *context, size_t begin, size_t end)
+/* A run of functions writes its part of the report, or in the last stage annotates. */
+static void visit_reached(worker *thread, void *context, size_t begin, size_t end)
 {
     const reporter *self = context;
+    arena *scratch = worker_scratch(thread);
     for (size_t i = begin; i < end; i++) {
         activity_view view = view_of(self, i);
+        const call_graph_function *function = &self->graph->functions[i];
         if (!view.function || !view.context->is_reached)
             continue;
-        arena_mark mark = arena_save(worker_scratch(thread));
-        subject_vector subjects = {0};
-        self->format->list_subjects(self->request, &view, worker_scratch(thread), &subjects);
-        write_function(
-            &(writer){self->request, &view, self->graph->functions[i].definition.name, &self->texts[begin]},
-            &subjects);
-        arena_restore(worker_scratch(thread), mark);
-    }
-}
-
-static void annotate_functions(worker *thread, void *context, size_t begin, size_t end)
-{
-    const reporter *self = context;
-    for (size_t i = begin; i < end; i++) {
-        activity_view view = view_of(self, i);
-        if (!view.function || !view.context->is_reached)
-            continue;
-        arena_mark mark = arena_save(worker_scratch(thread));
-        self->attributes[i] = self->format->annotate(self->request, &view, self->graph->functions[i].body,
-                                                     worker_scratch(thread));
-        pass_changed_nested(self->request->state, self->graph->functions[i].body);
-        arena_restore(worker_scratch(thread), mark);
+        arena_mark mark = arena_save(scratch);
+        if (self->attributes) {
+            self->attributes[i] = self->format->annotate(self->request, &view, function->body, scratch);
+            pass_changed_nested(self->request->state, function->body);
+        } else {
+            subject_vector subjects = {0};
+            self->format->list_subjects(self->request, &view, scratch, &subjects);
+            write_function(&(writer){self->request, &view, function->definition.name, &self->texts[begin]},
+                           &subjects);
+        }
+        arena_restore(scratch, mark);
     }
 }
 
@@ -346,13 +338,13 @@ plait_pass_result report_activity(activity_request *request, const activity_form
     for_each_function(&self, choose_contexts);
     if (format->reports_callees)
         spread_contexts(pass_worker(state), request->activity, self.contexts);
-    for_each_function(&self, write_functions);
+    for_each_function(&self, visit_reached);
     publish(&self);
     if (!request->annotates)
         return PLAIT_UNCHANGED;
     spread_contexts(pass_worker(state), request->activity, self.contexts);
     self.attributes = ARENA_ZEROED(scratch, plait_ref, graph->function_count);
-    for_each_function(&self, annotate_functions);
+    for_each_function(&self, visit_reached);
     for (uint32_t i = 0; i < graph->function_count; i++)
         if (self.attributes[i])
             rewriter_set_attributes(plait_pass_rewriter(state), graph->functions[i].body->anchor,

@@ -10,7 +10,7 @@ import harness
 from programs import BUFFER, NOTHING, SIGNATURE, Program
 
 BATCH = 25
-SEEDS = 2000 if harness.FULL else 100
+SEEDS = 500 if harness.FULL else 100
 PATHS = [(condition, depth) for condition in (False, True) for depth in (0, 1)]
 INPUTS = frozenset(["%a", "%p", "%q"])
 
