@@ -135,17 +135,26 @@ static spirv_feature_set capabilities_in_use(const spirv_requirements *requireme
     return used;
 }
 
-/* What a removed capability implied may have to be declared in its place. */
-static spirv_feature_set trimmed_capabilities(const spirv_feature_set *declared,
-                                              const spirv_feature_set *provable,
-                                              const spirv_feature_set *used)
+static bool can_be_declared(const spirv_features *declared, uint32_t index, uint32_t minor)
 {
-    spirv_feature_set wanted = capability_closure(*declared);
-    FOR_EACH_FEATURE(index, provable)
-    if (!feature_has(used, index))
+    const spirv_needs *needs = capability_needs(index);
+    return feature_has(&declared->capabilities, index) || needs->first_version <= minor ||
+           feature_has_any(&declared->extensions, needs->extensions);
+}
+
+/* What a removed capability implied may have to be declared in its place. One whose extension the module
+ * lacks cannot have been in use. */
+static spirv_feature_set trimmed_capabilities(const spirv_features *declared,
+                                              const spirv_feature_set *provable,
+                                              const spirv_feature_set *used, uint32_t minor)
+{
+    spirv_feature_set wanted = capability_closure(declared->capabilities);
+    FOR_EACH_FEATURE(index, &wanted)
+    if ((feature_has(provable, index) && !feature_has(used, index)) ||
+        !can_be_declared(declared, index, minor))
         feature_remove(&wanted, index);
     spirv_feature_set kept = capability_basis(wanted);
-    FOR_EACH_FEATURE(index, declared)
+    FOR_EACH_FEATURE(index, &declared->capabilities)
     if (feature_has(&wanted, index))
         feature_add(&kept, index);
     return kept;
@@ -179,7 +188,7 @@ static plait_pass_result run(plait_pass_state *state)
     spirv_solution solution = spirv_solve(&requirements, &declared, minor);
 
     spirv_feature_set used = capabilities_in_use(&requirements, &solution);
-    kept.capabilities = trimmed_capabilities(&declared.capabilities, &provable.capabilities, &used);
+    kept.capabilities = trimmed_capabilities(&declared, &provable.capabilities, &used, minor);
     used = extensions_in_use(&requirements, &kept.capabilities, minor);
     FOR_EACH_FEATURE(index, &provable.extensions)
     if (!feature_has(&used, index))
