@@ -42,6 +42,15 @@ def expand_groups(code):
             yield result, words
 
 
+def without_repeated_decorations(code):
+    """Groups may give an id one decoration many times."""
+    seen = set()
+    for result, words in code:
+        if not words[0].startswith("OpDecorate") or tuple(words) not in seen:
+            yield result, words
+        seen.add(tuple(words))
+
+
 def with_locations(code):
     """Adds to each instruction the markers in force, which are then left out."""
     active = {}
@@ -58,7 +67,7 @@ def with_locations(code):
 
 def contents(binary):
     """A multiset of instructions without their ids."""
-    code = list(with_locations(expand_groups(list(instructions(binary)))))
+    code = list(with_locations(without_repeated_decorations(expand_groups(list(instructions(binary))))))
     keys, places, function, place = {}, [], 0, None
     for result, words, _ in code:
         function += words[0] == "OpFunction"
