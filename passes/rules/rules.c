@@ -144,20 +144,8 @@ static plait_ref with_own_type(const rule_site *site, plait_ref value)
 
 plait_ref apply_rules(plait_rewriter *rewriter, plait_ref op, arena *scratch)
 {
-    plait_body *body = rewriter->body;
-    const ir_node *node = node_at(body, op);
-    const plait_ref *operands = op_operands(body, op);
-    rule_site site = {rewriter,
-                      body,
-                      body->module,
-                      scratch,
-                      op,
-                      node->type,
-                      meaning_of(body, op),
-                      .a = node->operand_count > 0 ? operands[0] : 0,
-                      .b = node->operand_count > 1 ? operands[1] : 0,
-                      .c = node->operand_count > 2 ? operands[2] : 0};
-    if (node->flags & (NODE_MODIFIED | NODE_VOLATILE))
+    rule_site site = rule_site_at(rewriter, op, scratch);
+    if (node_at(site.body, op)->flags & (NODE_MODIFIED | NODE_VOLATILE))
         return 0;
     plait_ref result = with_own_type(&site, fold(&site));
     if (!result)

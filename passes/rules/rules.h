@@ -19,6 +19,23 @@ typedef struct {
     plait_ref a, b, c; /* the first operands */
 } rule_site;
 
+static inline rule_site rule_site_at(plait_rewriter *rewriter, plait_ref op, arena *scratch)
+{
+    plait_body *body = rewriter->body;
+    const ir_node *node = node_at(body, op);
+    const plait_ref *operands = op_operands(body, op);
+    return (rule_site){rewriter,
+                       body,
+                       body->module,
+                       scratch,
+                       op,
+                       node->type,
+                       meaning_of(body, op),
+                       .a = node->operand_count > 0 ? operands[0] : 0,
+                       .b = node->operand_count > 1 ? operands[1] : 0,
+                       .c = node->operand_count > 2 ? operands[2] : 0};
+}
+
 /* Folds the op or applies the first rule that fits. The result is a value of the op's type, or as above. */
 plait_ref apply_rules(plait_rewriter *rewriter, plait_ref op, arena *scratch);
 

@@ -186,17 +186,7 @@ bool mlir_simplify(plait_rewriter *rewriter, plait_ref op)
 
     /* Most rules look and find nothing, and then this arena never allocates. */
     arena scratch = {0};
-    const plait_ref *operands = op_operands(body, op);
-    rule_site site = {rewriter,
-                      body,
-                      body->module,
-                      &scratch,
-                      op,
-                      node->type,
-                      meaning_of(body, op),
-                      .a = node->operand_count > 0 ? operands[0] : 0,
-                      .b = node->operand_count > 1 ? operands[1] : 0,
-                      .c = node->operand_count > 2 ? operands[2] : 0};
+    rule_site site = rule_site_at(rewriter, op, &scratch);
     plait_ref result = rule(&site);
     if (scratch.chunk)
         arena_free(&scratch);
