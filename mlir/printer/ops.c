@@ -116,6 +116,7 @@ static void print_predecessors(mlir_printer *printer, plait_block block)
 static void print_label(mlir_printer *printer, plait_block block)
 {
     const plait_body *body = printer->names->body;
+    printer->region_names = printer->names;
     print_indentation(printer);
     print_block_name(printer, block);
     FOR_EACH_ARGUMENT(argument, body, block) {

@@ -9,8 +9,8 @@
 enum {
     PIECE_WEIGHT = 1024,
     /* An op this heavy is cut up too, at the price of naming its values on one thread. */
-    LIGHTEST_CUT_OP = 16 * PIECE_WEIGHT,
-    SHARES_PER_THREAD = 4,
+    LIGHTEST_CUT_OP = 2 * PIECE_WEIGHT,
+    SHARES_PER_THREAD = 8,
     DEFINITIONS_PER_PIECE = 512,
     /* Weighing the ops of a region is a walk over them, so this bounds how often each is walked. */
     DEEPEST_CUT = 16,

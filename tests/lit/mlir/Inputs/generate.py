@@ -19,6 +19,16 @@ def misleading(count):
         yield '%0:2 = "t.make"() : () -> (i1, i1)\n"t.end"(%0#1) : (i1) -> ()\n}) : () -> ()'
 
 
+def blocks(count):
+    """One function, as mlir-opt prints it."""
+    yield "module {\n  func.func @f(%arg0: i32) {\n    cf.br ^bb1(%arg0 : i32)"
+    for i in range(1, count):
+        yield f"  ^bb{i}(%{i - 1}: i32):  // pred: ^bb{i - 1}"
+        yield from ["    builtin.module {\n    }"] * (i % 100 == 0)
+        yield f"    cf.br ^bb{i + 1}(%{i - 1} : i32)" if i + 1 < count else "    return"
+    yield "  }\n}\n"
+
+
 def chain(count, first, step):
     yield f"#a0 = {first}"
     yield from (f"#a{i + 1} = " + step.replace("@", f"#a{i}") for i in range(count))
@@ -29,6 +39,7 @@ KINDS = {
     "functions": functions,
     "broken": lambda count: functions(count, (count // 3, count - 1)),
     "misleading": misleading,
+    "blocks": blocks,
     "regions": lambda count: ['"t.op"() ({'] * count + ["}) : () -> ()"] * count,
     "modules": lambda count: ["module {"] * count + ["}"] * count,
     "arrays": lambda count: [f'"t.op"() {{a = {"[" * count}{"]" * count}}} : () -> ()'],
