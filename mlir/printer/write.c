@@ -8,9 +8,8 @@
 
 enum {
     PIECE_WEIGHT = 1024,
-    /* An op this heavy is cut up too, at the price of naming its values on one thread. */
-    LIGHTEST_CUT_OP = 2 * PIECE_WEIGHT,
-    SHARES_PER_THREAD = 8,
+    LIGHTEST_CUT = 2 * PIECE_WEIGHT,
+    HEAVIEST_PIECE = 64 * PIECE_WEIGHT,
     DEFINITIONS_PER_PIECE = 512,
     /* Weighing the ops of a region is a walk over them, so this bounds how often each is walked. */
     DEEPEST_CUT = 16,
@@ -39,7 +38,8 @@ struct piece_planner {
     mlir_printer model;
     buffer own_text;
     VECTOR(output_piece) pieces;
-    uint64_t heavy_weight;
+    int64_t weight_left; /* roughly, of what is in no piece yet */
+    unsigned shares;     /* two for each thread, since weights are rough */
     output_sink *sink;
 
     pthread_mutex_t lock; /* guards what follows, and `text` and `is_printed` in the pieces */
@@ -121,6 +121,15 @@ static void add_range(const mlir_printer *printer, const list_kind *kind, uint32
                                                    .end = end});
 }
 
+/* Cutting an op up means naming its values on one thread, which pays only if the other workers would run out
+ * of pieces before it is printed. */
+static bool is_worth_cutting(const mlir_printer *printer, int64_t weight)
+{
+    const piece_planner *planner = printer->planner;
+    return weight >= LIGHTEST_CUT && printer->indentation < 2 * DEEPEST_CUT &&
+           (weight >= HEAVIEST_PIECE || weight * planner->shares > planner->weight_left);
+}
+
 static inline void share_out(mlir_printer *printer, const list_kind *kind, uint32_t first, uint32_t end)
 {
     uint64_t weight = 0;
@@ -128,7 +137,9 @@ static inline void share_out(mlir_printer *printer, const list_kind *kind, uint3
         next = kind->next(printer->names->body, item);
         uint32_t own_weight = kind->weight(printer->names, item);
         weight += own_weight;
-        if (own_weight >= printer->planner->heavy_weight && printer->indentation < 2 * DEEPEST_CUT) {
+        bool is_cut = is_worth_cutting(printer, own_weight);
+        printer->planner->weight_left -= is_cut ? 0 : own_weight;
+        if (is_cut) {
             add_range(printer, kind, first, item);
             kind->print(printer, item, next);
         } else if (weight >= PIECE_WEIGHT) {
@@ -252,11 +263,11 @@ void mlir_write(worker *self, const plait_module *module, const print_options *o
     writer.aliases = plan_aliases(module, &survey, &planning_memory);
     intern_table_init(&writer.templates, MIN(survey.weight / OPS_PER_TEMPLATE, MOST_TEMPLATE_BUCKETS));
 
-    piece_planner planner = {
-        .model = {.module = module, .options = *options, .writer = &writer},
-        .heavy_weight = MAX(survey.weight / SHARES_PER_THREAD / worker_thread_count(self), LIGHTEST_CUT_OP),
-        .sink = sink,
-        .lock = PTHREAD_MUTEX_INITIALIZER};
+    piece_planner planner = {.model = {.module = module, .options = *options, .writer = &writer},
+                             .weight_left = survey.weight,
+                             .shares = 2 * worker_thread_count(self),
+                             .sink = sink,
+                             .lock = PTHREAD_MUTEX_INITIALIZER};
     plan_pieces(&planner, root, scratch);
     parallel_for(self, &(parallel_range){planner.pieces.count, piece_weight, print_pieces, &planner});
 

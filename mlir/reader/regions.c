@@ -78,7 +78,9 @@ static bool parse_blocks(mlir_parser *parser, const mlir_argument *arguments, ui
     for (uint32_t i = 0; i < count; i++)
         if (!add_argument(parser, &arguments[i]))
             return false;
+    /* Where values are in scope, the ops most likely use them. */
     bool holds_symbols = parser->op->traits & (PLAIT_TRAIT_SYMBOL_TABLE | PLAIT_TRAIT_OPAQUE) &&
+                         parser->bindings.count <= parser->scope.first_binding + 1 &&
                          !block_at(parser->scope.body, parser->region.block)->first_argument;
     if (!(holds_symbols ? parse_block_items_in_runs : parse_block_items)(parser))
         return false;

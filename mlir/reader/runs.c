@@ -28,8 +28,10 @@ static void plan_runs(const mlir_parser *parser, run_plan *plan)
     const source_outline *outline = &parser->reader->outline;
     int32_t depth = (int32_t)parser->region_depth;
     uint32_t begin = offset_of(parser, parser->at), slice = slice_at(outline, begin);
+    if (slice + 1 == outline->slice_count || outline->slices[slice + 1].lowest_depth < depth)
+        return;
     /* In the first slice the depth may have been lower before the region began. */
-    if (depth && slice + 1 < outline->slice_count && outline->slices[slice].lowest_depth < depth &&
+    if (depth && outline->slices[slice].lowest_depth < depth &&
         closes_before(parser->at, parser->text + outline->slices[slice + 1].begin))
         return;
     for (slice++; slice < outline->slice_count && outline->slices[slice].lowest_depth >= depth; slice++) {
