@@ -21,6 +21,7 @@ struct body_survey {
     uint32_t value_names; /* in generic form */
     uint32_t argument_names;
     uint32_t use_count;
+    bool makes_up_aliases; /* its own text has names that only the alias plan knows */
     /* In order: entities that have aliases or resources, the same under REF_EDGE if they are only an op's
      * location, and child indices for the uses in those bodies. */
     const plait_ref *uses;

@@ -41,6 +41,7 @@ static bool look_into(surveyor *self, plait_ref ref)
     bool found = false;
     if (may_need_aliases(module, value)) {
         found = family_of(value) || value->code == MLIR_RESOURCE || kept_alias(module, value);
+        self->survey->makes_up_aliases |= family_of(value) != FAMILY_NONE && value->code != MLIR_ALIAS;
         if (found)
             add_use(self, ref);
         for (uint32_t i = found ? UINT32_MAX : 0; i <= value->child_count; i++) {
@@ -91,6 +92,7 @@ static void visit_block(surveyor *self, plait_block block)
         }
         const body_survey *child = &survey->children[node->regions];
         survey->weight += child->weight;
+        survey->makes_up_aliases |= child->makes_up_aliases;
         survey->value_names += child->value_names;
         survey->argument_names += child->argument_names;
         if (child->use_count)

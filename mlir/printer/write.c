@@ -163,6 +163,30 @@ void share_out_blocks(mlir_printer *printer, plait_block first, plait_block end)
     share_out(printer, &(list_kind){print_blocks, next_block, block_weight}, first, end);
 }
 
+static void plan_and_print_aliases(mlir_printer *printer, uint32_t first, uint32_t end)
+{
+    (void)first;
+    (void)end;
+    module_writer *writer = printer->writer;
+    writer->aliases = plan_aliases(printer->module, writer->survey, writer->planning_memory);
+    print_alias_definitions(printer, 0, writer->aliases.definitions.count);
+}
+
+/* Where nothing else needs the alias plan, making it is part of the first piece, and the others need not
+ * wait. */
+static void add_early_definitions(piece_planner *planner)
+{
+    const mlir_printer *model = &planner->model;
+    module_writer *writer = model->writer;
+    if (!writer->survey->makes_up_aliases && !model->options.debug_info &&
+        !module_data(model->module)->resources.count) {
+        add_piece(planner, (output_piece){.print = plan_and_print_aliases});
+        return;
+    }
+    writer->aliases = plan_aliases(model->module, writer->survey, writer->planning_memory);
+    add_definitions(planner, 0, writer->aliases.early_count);
+}
+
 static void plan_pieces(piece_planner *planner, const plait_body *root, arena *scratch)
 {
     buffer name_text = {0};
@@ -172,7 +196,7 @@ static void plan_pieces(piece_planner *planner, const plait_body *root, arena *s
     printer.name_text = &name_text;
     printer.planner = planner;
     const alias_plan *aliases = &printer.writer->aliases;
-    add_definitions(planner, 0, aliases->early_count);
+    add_early_definitions(planner);
     print_anchor(&printer, root, printer.writer->planning_memory);
     add_definitions(planner, aliases->early_count, aliases->definitions.count);
     print_resources(&printer);
@@ -260,7 +284,6 @@ void mlir_write(worker *self, const plait_module *module, const print_options *o
     body_survey survey;
     module_writer writer = {.survey = &survey, .planning_memory = &planning_memory};
     survey_body(self, root, options, &writer.survey_memory, &survey);
-    writer.aliases = plan_aliases(module, &survey, &planning_memory);
     intern_table_init(&writer.templates, MIN(survey.weight / OPS_PER_TEMPLATE, MOST_TEMPLATE_BUCKETS));
 
     piece_planner planner = {.model = {.module = module, .options = *options, .writer = &writer},
