@@ -48,6 +48,6 @@ def run(bench: Bench) -> None:
     for name, files, flags in cases:
         size = sum(file.stat().st_size for file in files)
         ours, peer = link(bench, files, flags)
-        per_megabyte = seconds(ours.median / size * 1e6) if ours.times else ""
+        per_megabyte = seconds(ours.median / size * 1e6).text if ours.times else ""
         table.add(name, count(len(files)), megabytes(size), ours, per_megabyte, peer,
                   speed_up(peer, ours), memory(ours), memory(peer))

@@ -9,7 +9,8 @@ from pathlib import Path
 from frame import Bench, megabytes, speed_up
 
 ORDER = 31
-FORMS = {"custom": [], "generic": ["--mlir-print-op-generic"], "with locations": ["--mlir-print-debuginfo"]}
+FORMS: dict[str, list[str]] = {"custom": [], "generic": ["--mlir-print-op-generic"],
+                               "with locations": ["--mlir-print-debuginfo"]}
 
 
 def weights(folder: Path) -> Path:

@@ -93,7 +93,7 @@ def layout_of(owner: InstructionSet, operands: list[Json]) -> Layout:
 
 def instruction_flags(owner: InstructionSet, instruction: Json) -> int:
     kinds = [operand["kind"] for operand in instruction.get("operands", [])]
-    name = instruction["opname"]
+    name: str = instruction["opname"]
     if owner.enumerator != "CORE":
         return 3
     return (("IdResultType" in kinds) | ("IdResult" in kinds) << 1 | name.startswith("OpType") << 2 |

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import harness
 
-PASSES = ["--mem2reg", "--mem2reg", "--canonicalize", "--canonicalize=cse=true speculate=4 test-convergence=true", "--cse",
+PASSES = ["--mem2reg", "--mem2reg", "--canonicalize", "--canonicalize=cse=true speculate=4 test-convergence=true",
+          "--cse",
           "--dce", "--adce", "--simplify-cfg", "--eliminate-dead-elements", "--sroa", "--sccp", "--forward-memory",
           "--eliminate-dead-stores", "--inline", "--inline=default-pipeline=", "--merge-return", "--unroll",
           "--loop-invariant-code-motion", "--rematerialize=target=1"]
