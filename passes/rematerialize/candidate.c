@@ -56,14 +56,6 @@ static int compare_uses(const void *a, const void *b)
     return (first->op > second->op) - (first->op < second->op);
 }
 
-/* An unknown op that opens the target of an unknown edge may have to stay first, as a landing pad must. */
-static bool must_stay_first(const plait_body *body, plait_ref op)
-{
-    plait_block block = node_block(body, op);
-    return op_has(body, op, PLAIT_TRAIT_OPAQUE) && !node_at(body, op)->previous &&
-           block_incoming_count(body, block) && !block_has_known_edges(body, block);
-}
-
 static bool list_uses(candidate_planner *self, plait_ref value)
 {
     plait_body *body = self->mechanism->body;
@@ -73,8 +65,7 @@ static bool list_uses(candidate_planner *self, plait_ref value)
         planned_use found = {use_user(body, use), use_index(body, use), 0, 0, 0};
         found.op = using_op(body, found.user, found.index);
         found.point = self->model.points.items[found.op];
-        if (must_stay_first(body, found.op))
-            return false;
+
         if (found.point == NO_POINT && !op_has(body, found.op, PLAIT_TRAIT_DEBUG))
             return false;
         if (found.point == NO_POINT)

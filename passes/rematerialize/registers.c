@@ -183,11 +183,19 @@ bool is_available_at(const plait_rematerializer *self, plait_ref value, plait_re
            op_precedes(self, value_definition(self->body, value), holder);
 }
 
+/* An unknown op that opens the target of an unknown edge may have to stay first, as a landing pad must. */
+static bool must_stay_first(const plait_body *body, plait_ref op)
+{
+    plait_block block = node_block(body, op);
+    return op_has(body, op, PLAIT_TRAIT_OPAQUE) && !node_at(body, op)->previous &&
+           block_incoming_count(body, block) && !block_has_known_edges(body, block);
+}
+
 bool can_copy_to(const plait_rematerializer *self, plait_register reg, plait_ref op)
 {
     const register_info *origin = &self->registers.items[self->registers.items[reg].origin];
     const op_place *places = self->places.items;
-    if (!can_enter(self, origin->block, op) ||
+    if (!can_enter(self, origin->block, op) || must_stay_first(self->body, op) ||
         (origin->reads_memory && places[origin->op].memory_version != places[op].memory_version))
         return false;
     plait_ref holder = holder_in(self->body, origin->block, op);
