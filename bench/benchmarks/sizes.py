@@ -26,7 +26,7 @@ def run(bench: Bench) -> None:
             bench.plait(file, "-O" if file.suffix == ".spv" else bench.on_functions(file, "mem2reg,canonicalize,cse"))
             for file in files.values()))
         for (name, file), sample, smaller in zip(files.items(), samples, [None, *samples]):
+            grew = times(sample.peak_bytes / smaller.peak_bytes) if smaller and smaller.times and sample.times else None
             table.add(f"{kind}, {name}", megabytes(file.stat().st_size), sample,
-                      speed_up(sample, smaller) if smaller else "", memory(sample),
-                      times(sample.peak_bytes / smaller.peak_bytes) if smaller and smaller.peak_bytes else "")
+                      speed_up(sample, smaller) if smaller else "", memory(sample), grew or "")
             chart.add(kind, file.stat().st_size / 1e6, sample.median if sample.times else None)

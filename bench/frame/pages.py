@@ -2,10 +2,11 @@
 import json
 import os
 import re
+import shlex
+import subprocess
 from pathlib import Path
 
 from frame.bench import find_peer
-from frame.inputs import output_of
 from frame.report import Section
 
 MARKER = "<!-- ./dev bench --only {} -->\n"
@@ -16,7 +17,7 @@ def describe_machine() -> str:
     words = [f"{len(os.sched_getaffinity(0))} cores of {model[1] if model else os.uname().machine}"]
     for name, pattern in (("spirv-opt", r"(\d{4}\.\d+)"), ("mlir-opt-22", r"version (\d[\d.]*)")):
         peer = find_peer(name)
-        version = peer and re.search(pattern, output_of(peer, "--version").decode())
+        version = peer and re.search(pattern, subprocess.getoutput(shlex.join([peer, "--version"])))
         words += [f"{name.removesuffix('-22')} {version[1]}"] if version else []
     return ", ".join(words)
 
