@@ -27,6 +27,9 @@ with tempfile.TemporaryDirectory() as scratch:
     for name in arguments.sets or sets:
         files = compare(bench, sets[name], arguments.flag)
         ours, peer = total(list(files.values()))
+        if not files:
+            print(f"{name:16} spirv-opt fails on every file")
+            continue
         print(f"{name:16} instructions {ours.instructions:8} / {peer.instructions:8} ="
               f" {ours.instructions / peer.instructions:.3f}   calls {ours.calls:6} / {peer.calls:6}"
               f"   bytes {ours.size:9} / {peer.size:9} = {ours.size / peer.size:.3f}", flush=True)

@@ -11,6 +11,7 @@ from typing import Optional
 from frame import Bench, Figure, Skip, megabytes
 from frame.bench import find_peer
 from frame.inputs import output_of
+from frame.report import NOTHING
 from frame.spirv_counts import Counts, count_spirv
 
 ORDER = 22
@@ -38,7 +39,7 @@ def compare(bench: Bench, files: list[Path], flag: str) -> dict[str, tuple[Count
 
 
 def ratio(ours: int, peer: int) -> Figure:
-    return Figure(ours / peer, f"{ours / peer:.3f}")
+    return Figure(ours / peer, f"{ours / peer:.3f}") if peer else NOTHING
 
 
 def total(pairs: list[tuple[Counts, Counts]]) -> tuple[Counts, Counts]:
