@@ -17,7 +17,7 @@ from typing import Callable, Iterator
 
 from frame import Bench, Skip, own_files, pages
 from frame.inputs import PROJECT, Inputs
-from frame.measure import Stopwatch
+from frame.measure import Stopwatch, Unmeasured
 from frame.report import Section
 
 Job = tuple[Section, Callable[[Bench], None]]
@@ -98,7 +98,7 @@ def main() -> bool:
             start = time.monotonic()
             try:
                 run(Bench(inputs, stopwatch, arguments.threads, section))
-            except (Skip, subprocess.CalledProcessError, FileNotFoundError) as reason:
+            except (Skip, Unmeasured, subprocess.CalledProcessError, FileNotFoundError) as reason:
                 print(f"{section.name} is left out: {reason}\n", flush=True)
                 succeeded &= isinstance(reason, Skip)
                 continue

@@ -12,6 +12,10 @@ from typing import Optional, Sequence
 Command = Sequence[object]
 
 
+class Unmeasured(Exception):
+    """A figure was asked of a command that failed or ran out of time."""
+
+
 @dataclass
 class Sample:
     """The runs of one command. If it has a `problem`, it has no times."""
@@ -22,13 +26,18 @@ class Sample:
     problem: str = ""
     stopped_after: float = 0
 
+    def _measured(self) -> list[float]:
+        if not self.times:
+            raise Unmeasured(f"{' '.join(self.command)[:200]}: {self.problem}")
+        return self.times
+
     @property
     def median(self) -> float:
-        return statistics.median(self.times)
+        return statistics.median(self._measured())
 
     @property
     def best(self) -> float:
-        return min(self.times)
+        return min(self._measured())
 
     @property
     def spread(self) -> float:
