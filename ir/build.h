@@ -1,5 +1,6 @@
 /* Fills a body that is being read or cloned: no listener hears of it and the body has no use lists yet.
- * Until it has, its builder may also write node fields and operands in place, to resolve forward references. */
+ * Until it has, its builder may also write node fields and operands in place, to resolve forward references.
+ */
 #pragma once
 
 #include "ir/body.h"

@@ -57,8 +57,8 @@ void rewriter_move(plait_rewriter *rewriter, plait_ref op);
  * remaining user must be erased before the pass ends. */
 void rewriter_erase(plait_rewriter *rewriter, plait_ref op);
 
-/* Brings back an erased op that had no regions or edges, given its node as it was just before. Its operands and
- * the op that followed it must be there. */
+/* Brings back an erased op that had no regions or edges, given its node as it was just before. Its operands
+ * and the op that followed it must be there. */
 void rewriter_revive(plait_rewriter *rewriter, plait_ref op, const ir_node *saved);
 
 /* Takes an operand from a debug marker. A marker of a variable's value says from now on that it is unknown;

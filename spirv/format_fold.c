@@ -115,7 +115,8 @@ static bool quantize(lane x, uint64_t *result)
 {
     double value = float_decode_lane(x.a, x.width);
     *result = x.a;
-    return value == 0 || (fabs(value) >= 0x1p-14 && float_decode_lane(float_encode_lane(value, 16), 16) == value);
+    return value == 0 ||
+           (fabs(value) >= 0x1p-14 && float_decode_lane(float_encode_lane(value, 16), 16) == value);
 }
 
 static bool lane_of(const plait_module *module, plait_ref constant, uint32_t index, uint64_t *bits)
@@ -130,13 +131,15 @@ static plait_ref fold_lanes(const folding *self, bool (*compute)(lane, uint64_t 
     const entity *operand = entity_at(module, type_scalar(module, entity_at(module, self->a)->type));
     plait_ref type = type_scalar(module, self->type), lanes[MOST_LANES];
     uint32_t count = type == self->type ? 1 : type_element_count(module, self->type);
-    if (operand->kind != operand_kind || count > MOST_LANES || (operand_kind == TYPE_FLOAT && !(self->rules & FLOAT_FOLD)))
+    if (operand->kind != operand_kind || count > MOST_LANES ||
+        (operand_kind == TYPE_FLOAT && !(self->rules & FLOAT_FOLD)))
         return 0;
     for (uint32_t i = 0; i < count; i++) {
         lane x = {.width = operand->extent};
         uint64_t bits;
-        if (!lane_of(module, self->a, i, &x.a) || !lane_of(module, self->b, i, &x.b) || !lane_of(module, self->c, i, &x.c) ||
-            !lane_of(module, self->d, i, &x.d) || !compute(x, &bits) || !(lanes[i] = spirv_scalar_constant(module, type, bits)))
+        if (!lane_of(module, self->a, i, &x.a) || !lane_of(module, self->b, i, &x.b) ||
+            !lane_of(module, self->c, i, &x.c) || !lane_of(module, self->d, i, &x.d) || !compute(x, &bits) ||
+            !(lanes[i] = spirv_scalar_constant(module, type, bits)))
             return 0;
     }
     return type == self->type ? lanes[0] : spirv_composite_constant(module, self->type, lanes, count);
@@ -149,7 +152,8 @@ static plait_ref type_of(const folding *self, plait_ref constant)
     return constant ? entity_at(self->module, constant)->type : 0;
 }
 
-static plait_ref fold_two(const folding *self, plait_meaning meaning, plait_ref type, plait_ref a, plait_ref b)
+static plait_ref fold_two(const folding *self, plait_meaning meaning, plait_ref type, plait_ref a,
+                          plait_ref b)
 {
     return a && b ? fold_constants(self->module, meaning, type, (plait_ref[]){a, b}, 2, self->rules) : 0;
 }
@@ -167,7 +171,8 @@ static plait_ref arithmetic(const folding *self, plait_meaning meaning, plait_re
 static plait_ref dot(const folding *self, plait_ref a, plait_ref b)
 {
     plait_ref lane_type = type_scalar(self->module, type_of(self, a));
-    return fold_two(self, lane_type == type_of(self, a) ? PLAIT_MEANING_FMUL : PLAIT_MEANING_DOT, lane_type, a, b);
+    return fold_two(self, lane_type == type_of(self, a) ? PLAIT_MEANING_FMUL : PLAIT_MEANING_DOT, lane_type,
+                    a, b);
 }
 
 static plait_ref element(const folding *self, plait_ref composite, uint32_t index)
@@ -177,8 +182,10 @@ static plait_ref element(const folding *self, plait_ref composite, uint32_t inde
 
 static plait_ref fold_modulo(const folding *self)
 {
-    plait_ref whole = fold_one(self, PLAIT_MEANING_FLOOR, arithmetic(self, PLAIT_MEANING_FDIV, self->a, self->b));
-    return arithmetic(self, PLAIT_MEANING_FSUB, self->a, arithmetic(self, PLAIT_MEANING_FMUL, self->b, whole));
+    plait_ref whole =
+        fold_one(self, PLAIT_MEANING_FLOOR, arithmetic(self, PLAIT_MEANING_FDIV, self->a, self->b));
+    return arithmetic(self, PLAIT_MEANING_FSUB, self->a,
+                      arithmetic(self, PLAIT_MEANING_FMUL, self->b, whole));
 }
 
 static plait_ref fold_fraction(const folding *self)
@@ -189,10 +196,10 @@ static plait_ref fold_fraction(const folding *self)
 static plait_ref scaled(const folding *self, double factor)
 {
     const entity *type = entity_at(self->module, type_scalar(self->module, self->type));
-    return type->kind != TYPE_FLOAT
-               ? 0
-               : arithmetic(self, PLAIT_MEANING_FMUL, self->a,
-                            constant_uniform(self->module, self->type, float_encode_lane(factor, type->extent)));
+    return type->kind != TYPE_FLOAT ? 0
+                                    : arithmetic(self, PLAIT_MEANING_FMUL, self->a,
+                                                 constant_uniform(self->module, self->type,
+                                                                  float_encode_lane(factor, type->extent)));
 }
 
 static plait_ref fold_radians(const folding *self)
@@ -239,7 +246,9 @@ static plait_ref row_of_matrix(const folding *self, uint32_t index)
     for (uint32_t i = 0; i < count; i++)
         if (i == MOST_LANES || !(lanes[i] = element(self, element(self, self->a, i), index)))
             return 0;
-    return count ? spirv_composite_constant(self->module, spirv_vector_type(self->module, type_of(self, lanes[0]), count), lanes, count)
+    return count ? spirv_composite_constant(self->module,
+                                            spirv_vector_type(self->module, type_of(self, lanes[0]), count),
+                                            lanes, count)
                  : 0;
 }
 
@@ -321,8 +330,8 @@ plait_ref spirv_fold(const plait_body *body, plait_ref op)
         if (i == MOST_ARGUMENTS || !(constants[i] = constant_of(body, op_operand(body, op, i))))
             return 0;
     const spirv_instruction *instruction = spirv_instruction_of(node_at(body, op)->code);
-    folding self = {body->module, value_type(body, op), constants[0], constants[1], constants[2], constants[3],
-                    spirv_float_rules(body, op)};
+    folding self = {body->module, value_type(body, op),       constants[0], constants[1], constants[2],
+                    constants[3], spirv_float_rules(body, op)};
     for (const folder *row = folders; self.type && row != folders + COUNT_OF(folders); row++) {
         if (row->set != instruction->set || row->opcode != instruction->opcode)
             continue;

@@ -1,5 +1,5 @@
-/* Simplifies the instructions that have no format-neutral meaning: image operands and logical copies here, and
- * by way of format_fold.c whatever has constant operands. */
+/* Simplifies the instructions that have no format-neutral meaning: image operands and logical copies here,
+ * and by way of format_fold.c whatever has constant operands. */
 #include "passes/values.h"
 #include "spirv/hooks.h"
 
@@ -29,8 +29,8 @@ static bool is_fully_known(const plait_body *body, plait_ref value)
     return true;
 }
 
-/* A constant Offset is a ConstOffset, which needs no capability, and one of zero says nothing. The two come at
- * the same place among the parameters: after those of Bias, Lod and Grad. */
+/* A constant Offset is a ConstOffset, which needs no capability, and one of zero says nothing. The two come
+ * at the same place among the parameters: after those of Bias, Lod and Grad. */
 static bool simplify_offset(plait_rewriter *rewriter, plait_ref op, uint32_t mask_index)
 {
     const plait_body *body = rewriter->body;
@@ -39,9 +39,11 @@ static bool simplify_offset(plait_rewriter *rewriter, plait_ref op, uint32_t mas
         return false;
     uint32_t mask = spirv_word_of(body->module, op_operand(body, op, mask_index));
     uint32_t offsets = mask & (SpvImageOperandsOffsetMask | SpvImageOperandsConstOffsetMask);
-    uint32_t index = mask_index + 1 + (uint32_t)__builtin_popcount(mask & (SpvImageOperandsConstOffsetMask - 1)) +
+    uint32_t index = mask_index + 1 +
+                     (uint32_t)__builtin_popcount(mask & (SpvImageOperandsConstOffsetMask - 1)) +
                      !!(mask & SpvImageOperandsGradMask);
-    if (__builtin_popcount(offsets) != 1 || index >= count || !is_fully_known(body, op_operand(body, op, index)))
+    if (__builtin_popcount(offsets) != 1 || index >= count ||
+        !is_fully_known(body, op_operand(body, op, index)))
         return false;
     uint64_t bits;
     bool is_zero = value_uniform_bits(body, op_operand(body, op, index), &bits) && bits == 0;

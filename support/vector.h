@@ -18,10 +18,10 @@ typedef VECTOR(uint32_t) u32_vector;
 __attribute__((returns_nonnull)) void *vector_grow(arena *memory, void *items, uint32_t *capacity,
                                                    size_t needed, size_t item_size);
 
-#define VECTOR_RESERVE(memory, vector, needed)                                                         \
-    (UNLIKELY((size_t)(needed) > (vector)->capacity)                                                   \
+#define VECTOR_RESERVE(memory, vector, needed)                                                        \
+    (UNLIKELY((size_t)(needed) > (vector)->capacity)                                                  \
          ? (void)((vector)->items = vector_grow(memory, (vector)->items, &(vector)->capacity, needed, \
-                                                sizeof *(vector)->items))                              \
+                                                sizeof *(vector)->items))                             \
          : (void)0)
 
 #define VECTOR_PUSH(memory, vector, ...)                             \

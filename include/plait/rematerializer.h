@@ -8,8 +8,8 @@
 
 #include "plait/ir.h"
 
-/* Liveness and pressure, in 32-bit registers. These are cached analyses of the pass's anchor as the pass found
- * it, so ask before changing it. */
+/* Liveness and pressure, in 32-bit registers. These are cached analyses of the pass's anchor as the pass
+ * found it, so ask before changing it. */
 
 /* Whether the value is still needed just before the op runs. */
 PLAIT_API bool plait_is_live_before(plait_pass_state *state, plait_ref value, plait_ref op);
@@ -69,13 +69,14 @@ PLAIT_API plait_register plait_rematerialize_to_block(plait_rematerializer *self
                                                       plait_block block, plait_reuse_map *reuse);
 
 /* These move uses between registers of one origin, as far as `to` dominates them, and return how many moved.
- * A user is an op or a block argument. A register that loses its last use is deleted at once, and so is all that
- * dies with it. Debug markers are not users; they say that a deleted value is unknown. */
+ * A user is an op or a block argument. A register that loses its last use is deleted at once, and so is all
+ * that dies with it. Debug markers are not users; they say that a deleted value is unknown. */
 PLAIT_API uint32_t plait_transfer_user(plait_rematerializer *self, plait_register from, plait_register to,
                                        plait_ref user);
-PLAIT_API uint32_t plait_transfer_block_users(plait_rematerializer *self, plait_register from, plait_register to,
-                                              plait_block block);
-PLAIT_API uint32_t plait_transfer_all_users(plait_rematerializer *self, plait_register from, plait_register to);
+PLAIT_API uint32_t plait_transfer_block_users(plait_rematerializer *self, plait_register from,
+                                              plait_register to, plait_block block);
+PLAIT_API uint32_t plait_transfer_all_users(plait_rematerializer *self, plait_register from,
+                                            plait_register to);
 
 typedef struct plait_rematerializer_listener plait_rematerializer_listener;
 
@@ -83,14 +84,17 @@ typedef struct plait_rematerializer_listener plait_rematerializer_listener;
  * a call that would change the body is refused. */
 struct plait_rematerializer_listener {
     /* The copy is in place with its operands, and has no user yet. Dependencies come before their root. */
-    void (*register_created)(plait_rematerializer_listener *self, plait_rematerializer *source, plait_register reg);
+    void (*register_created)(plait_rematerializer_listener *self, plait_rematerializer *source,
+                             plait_register reg);
 
-    /* The register, an original or a copy, is still there and has no user. Users come before their dependencies. */
+    /* The register, an original or a copy, is still there and has no user. Users come before their
+     * dependencies. */
     void (*register_will_be_deleted)(plait_rematerializer_listener *self, plait_rematerializer *source,
                                      plait_register reg);
 
     /* The same for an op that is no register: one that has died with its users, or a debug marker. */
-    void (*op_will_be_deleted)(plait_rematerializer_listener *self, plait_rematerializer *source, plait_ref op);
+    void (*op_will_be_deleted)(plait_rematerializer_listener *self, plait_rematerializer *source,
+                               plait_ref op);
 
     /* An operand of an op or block argument, which was `old`, has changed. */
     void (*use_moved)(plait_rematerializer_listener *self, plait_rematerializer *source, plait_ref user,
@@ -101,8 +105,10 @@ struct plait_rematerializer_listener {
 };
 
 /* Listeners hear of an event in the order in which they were added. One that is added from a hook starts with
- * the next event; one that is removed hears nothing more, and may be freed at once. Adding twice adds once. */
-PLAIT_API void plait_rematerializer_add_listener(plait_rematerializer *self, plait_rematerializer_listener *listener);
+ * the next event; one that is removed hears nothing more, and may be freed at once. Adding twice adds once.
+ */
+PLAIT_API void plait_rematerializer_add_listener(plait_rematerializer *self,
+                                                 plait_rematerializer_listener *listener);
 PLAIT_API void plait_rematerializer_remove_listener(plait_rematerializer *self,
                                                     plait_rematerializer_listener *listener);
 
@@ -111,9 +117,9 @@ typedef struct plait_rollbacker plait_rollbacker;
 
 PLAIT_API plait_rollbacker *plait_rollbacker_create(plait_rematerializer *source);
 
-/* Restores the body exactly as it was at the rollbacker's creation or last commit: the same ops under the same
- * references and registers, with their names and debug markers. Other listeners hear of each step. False, with
- * nothing done, from inside a hook. */
+/* Restores the body exactly as it was at the rollbacker's creation or last commit: the same ops under the
+ * same references and registers, with their names and debug markers. Other listeners hear of each step.
+ * False, with nothing done, from inside a hook. */
 PLAIT_API bool plait_rollback(plait_rollbacker *self);
 
 /* Keeps the changes made so far. */

@@ -37,13 +37,15 @@ static void op_appeared(plait_rematerializer_listener *self, plait_rematerialize
     record(self, (journal_entry){.kind = APPEARED, .node = op});
 }
 
-static void op_will_be_deleted(plait_rematerializer_listener *self, plait_rematerializer *source, plait_ref op)
+static void op_will_be_deleted(plait_rematerializer_listener *self, plait_rematerializer *source,
+                               plait_ref op)
 {
     (void)source;
     record(self, (journal_entry){.kind = DELETED, .node = op});
 }
 
-static void register_created(plait_rematerializer_listener *self, plait_rematerializer *source, plait_register reg)
+static void register_created(plait_rematerializer_listener *self, plait_rematerializer *source,
+                             plait_register reg)
 {
     op_appeared(self, source, plait_register_op(source, reg));
 }
@@ -64,8 +66,8 @@ static void use_moved(plait_rematerializer_listener *self, plait_rematerializer 
 plait_rollbacker *plait_rollbacker_create(plait_rematerializer *source)
 {
     plait_rollbacker *self = memory_zeroed(1, sizeof *self);
-    self->listener = (plait_rematerializer_listener){register_created, register_will_be_deleted, op_will_be_deleted,
-                                                     use_moved, op_appeared};
+    self->listener = (plait_rematerializer_listener){register_created, register_will_be_deleted,
+                                                     op_will_be_deleted, use_moved, op_appeared};
     self->source = source;
     plait_rematerializer_add_listener(source, &self->listener);
     return self;

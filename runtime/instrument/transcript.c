@@ -1,7 +1,5 @@
 #include "runtime/instrument/transcript.h"
 
-
-
 #include <pthread.h>
 #include <time.h>
 #include <unistd.h>
@@ -27,7 +25,8 @@ struct transcript_section {
     held_text *last_held;
 };
 
-/* Only open sections are listed: one that closes early leaves its text at the front of the next, or of `end`. */
+/* Only open sections are listed: one that closes early leaves its text at the front of the next, or of `end`.
+ */
 struct transcript {
     pthread_mutex_t lock; /* guards all of it, and the stream */
     FILE *stream;
@@ -82,8 +81,8 @@ static bool spill(transcript *self, text_span text)
 {
     if (!self->overflow)
         self->overflow = tmpfile();
-    return self->overflow &&
-           pwrite(fileno(self->overflow), text.bytes, text.length, self->overflow_size) == (ssize_t)text.length;
+    return self->overflow && pwrite(fileno(self->overflow), text.bytes, text.length, self->overflow_size) ==
+                                 (ssize_t)text.length;
 }
 
 static void hold(transcript *self, transcript_section *section, text_span text)
@@ -109,8 +108,8 @@ static void copy_out(const transcript *self, const held_text *held)
     }
     char bytes[COPY_SIZE];
     for (size_t done = 0; done < held->size;) {
-        ssize_t got =
-            pread(fileno(self->overflow), bytes, MIN(sizeof bytes, held->size - done), held->offset + (off_t)done);
+        ssize_t got = pread(fileno(self->overflow), bytes, MIN(sizeof bytes, held->size - done),
+                            held->offset + (off_t)done);
         if (got <= 0)
             return;
         done += fwrite(bytes, 1, (size_t)got, self->stream) ? (size_t)got : held->size;

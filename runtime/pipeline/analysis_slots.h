@@ -1,5 +1,6 @@
 /* A body's cached analyses: an insert-only list that any number of threads read and extend without waiting.
- * Only the thread that may change the body removes from it. This file is also valid C++, for model checking. */
+ * Only the thread that may change the body removes from it. This file is also valid C++, for model checking.
+ */
 #pragma once
 
 #include "plait/pass.h"

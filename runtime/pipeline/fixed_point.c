@@ -10,7 +10,8 @@ enum {
 };
 
 static const plait_option_info options[] = {
-    [OPTION_ITERATIONS] = {"max-iterations", PLAIT_OPTION_INTEGER, "10", "Warn and stop after this many rounds"},
+    [OPTION_ITERATIONS] = {"max-iterations", PLAIT_OPTION_INTEGER, "10",
+                           "Warn and stop after this many rounds"},
     [OPTION_NAME] = {"name", PLAIT_OPTION_STRING, "CompositeFixedPointPass", "What the warning calls it"},
     [OPTION_PIPELINE] = {"pipeline", PLAIT_OPTION_PIPELINE, "", "The passes to repeat"},
 };

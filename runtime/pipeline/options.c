@@ -62,7 +62,8 @@ static text_span unwrap(text_span value)
     text_span after = {value.bytes + 1, value.length - 1};
     text_span inside = {after.bytes, after.length - 1};
     char opening = value.bytes[0];
-    bool quoted = is_one_of(opening, "\"'") && memchr(after.bytes, opening, after.length) == &inside.bytes[inside.length];
+    bool quoted = is_one_of(opening, "\"'") &&
+                  memchr(after.bytes, opening, after.length) == &inside.bytes[inside.length];
     return quoted || (opening == '{' && find_unprotected(after, "}") == inside.length) ? inside : value;
 }
 
@@ -179,14 +180,15 @@ static bool convert(const option_reader *reader, pass_instance *instance, size_t
     const plait_option_info *option = &instance->info->options[index];
     option_value *value = &instance->options[index];
     if (!value->text) {
-        const char *fallback = option->default_value ? option->default_value : option_types[option->type].blank;
+        const char *fallback =
+            option->default_value ? option->default_value : option_types[option->type].blank;
         value->text = arena_printf(&reader->owner->memory, "%.*s", TEXT_ARGUMENTS(unwrap(text_of(fallback))));
     }
     if (option_types[option->type].read(reader, value))
         return true;
     if (option->type != PLAIT_OPTION_PIPELINE)
-        diagnose(reader->out, PLAIT_ERROR, NULL, "option '%s' of pass '%s' takes %s %s, not '%s'", option->name,
-                 instance->info->name, option->type == PLAIT_OPTION_INTEGER ? "an" : "a",
+        diagnose(reader->out, PLAIT_ERROR, NULL, "option '%s' of pass '%s' takes %s %s, not '%s'",
+                 option->name, instance->info->name, option->type == PLAIT_OPTION_INTEGER ? "an" : "a",
                  option_type_name(option->type), value->text);
     return false;
 }

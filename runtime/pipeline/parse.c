@@ -135,7 +135,8 @@ static bool add_named(const pipeline_parser *self, destination to, text_span nam
         return parse_whole_list(&inner, (destination){to.list, to.depth + 1, true});
     }
     const char *needed = entry.pass->anchor;
-    if (needed && to.list->anchor && !to.nests && !entry.pass->each_body && strcmp(needed, to.list->anchor) != 0)
+    if (needed && to.list->anchor && !to.nests && !entry.pass->each_body &&
+        strcmp(needed, to.list->anchor) != 0)
         return fail_at(self, offset,
                        "can't add pass '%s' restricted to '%s' to a pipeline that runs on '%s', did you "
                        "intend to nest?",
@@ -229,7 +230,8 @@ bool pipeline_add_list(plait_pipeline *pipeline, text_span list, unsigned depth,
 {
     pipeline_parser self = {pipeline, list, 0, out};
     uint32_t count = pipeline->root.elements.count;
-    return end_addition(pipeline, count, parse_whole_list(&self, (destination){&pipeline->root, depth, true}));
+    return end_addition(pipeline, count,
+                        parse_whole_list(&self, (destination){&pipeline->root, depth, true}));
 }
 
 bool plait_pipeline_add_list(plait_pipeline *pipeline, const char *list, plait_diagnostics *diagnostics)

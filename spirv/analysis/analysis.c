@@ -9,9 +9,9 @@ _Static_assert((int)PLAIT_SPIRV_SECTION_COUNT == (int)SECTION_COUNT, "the public
 typedef VECTOR(const char *) name_vector;
 
 static const char section_names[SECTION_COUNT][20] = {
-    "capabilities", "extensions", "imports", "memory_model", "image_addressing", "entry_points",
-    "execution_modes", "sources", "names", "processes", "aliasing", "annotations", "globals", "auxiliary",
-    "functions", "trailer"};
+    "capabilities",    "extensions", "imports",   "memory_model", "image_addressing", "entry_points",
+    "execution_modes", "sources",    "names",     "processes",    "aliasing",         "annotations",
+    "globals",         "auxiliary",  "functions", "trailer"};
 
 const char *analysis_keep_text(arena *memory, text_span text)
 {
@@ -29,7 +29,8 @@ static void describe_sections(owned_analysis *analysis, const spirv_layout *layo
         plait_spirv_section *section = &analysis->result.sections[kind];
         *section = (plait_spirv_section){.name = section_names[kind],
                                          .offset = layout->section_offsets[kind],
-                                         .word_count = layout->section_offsets[kind + 1] - layout->section_offsets[kind]};
+                                         .word_count = layout->section_offsets[kind + 1] -
+                                                       layout->section_offsets[kind]};
         section->words = (const uint32_t *)(const void *)analysis->binary.bytes + section->offset;
         for (size_t i = 0; i < section->word_count; i += instruction_length(section->words + i))
             section->instruction_count++;
@@ -40,8 +41,9 @@ static plait_spirv_names name_features(arena *memory, const spirv_feature_set *s
 {
     name_vector names = {0};
     FOR_EACH_FEATURE(index, set)
-        VECTOR_PUSH(memory, &names,
-                    are_capabilities ? spirv_enumerant_name(spirv_capability_at(index)) : spirv_extension_name(index));
+    VECTOR_PUSH(memory, &names,
+                are_capabilities ? spirv_enumerant_name(spirv_capability_at(index))
+                                 : spirv_extension_name(index));
     return (plait_spirv_names){names.items, names.count};
 }
 
@@ -52,12 +54,12 @@ static void describe_requirements(worker *self, owned_analysis *analysis, plait_
     spirv_solution solution = spirv_solve(&needed, &declared, analysis->result.version);
     spirv_feature_set implied = capability_closure(solution.features.capabilities);
     FOR_EACH_FEATURE(index, &solution.features.capabilities)
-        feature_remove(&implied, index);
-    analysis->result.requirements = (plait_spirv_requirements){
-        name_features(&analysis->memory, &solution.features.capabilities, true),
-        name_features(&analysis->memory, &implied, true),
-        name_features(&analysis->memory, &solution.features.extensions, false), solution.lowest_version,
-        solution.highest_version};
+    feature_remove(&implied, index);
+    analysis->result.requirements =
+        (plait_spirv_requirements){name_features(&analysis->memory, &solution.features.capabilities, true),
+                                   name_features(&analysis->memory, &implied, true),
+                                   name_features(&analysis->memory, &solution.features.extensions, false),
+                                   solution.lowest_version, solution.highest_version};
 }
 
 static void describe_declarations(owned_analysis *analysis, const spirv_layout *layout)
@@ -76,10 +78,12 @@ static void describe_declarations(owned_analysis *analysis, const spirv_layout *
         const entity *declared = entity_at(module, ref);
         if (op) {
             const char *name = analysis_keep_text(memory, spirv_format.symbol(contents->root, op).name);
-            VECTOR_PUSH(memory, &variables,
-                        (plait_spirv_global_variable){op, id, name, entity_at(module, declared->type)->extent});
+            VECTOR_PUSH(
+                memory, &variables,
+                (plait_spirv_global_variable){op, id, name, entity_at(module, declared->type)->extent});
         } else if (declared->code == SpvOpExtInstImport) {
-            VECTOR_PUSH(memory, &imports, (plait_spirv_import){analysis_keep_text(memory, spirv_text_of(module, ref)), id});
+            VECTOR_PUSH(memory, &imports,
+                        (plait_spirv_import){analysis_keep_text(memory, spirv_text_of(module, ref)), id});
         } else if (declared->code == SpvOpSourceExtension) {
             VECTOR_PUSH(memory, &source_extensions, analysis_keep_text(memory, spirv_text_of(module, ref)));
         } else if (declared->code == SpvOpSource && !has_source) {
@@ -105,7 +109,8 @@ static plait_spirv_analysis *describe(worker *self, const spirv_layout *layout)
                                               .addressing_model = environment->addressing_model,
                                               .memory_model = environment->memory_model};
     analysis->ids = layout->ids;
-    analysis->ids.items = arena_copy(&analysis->memory, layout->ids.items, layout->ids.count * sizeof(uint32_t));
+    analysis->ids.items =
+        arena_copy(&analysis->memory, layout->ids.items, layout->ids.count * sizeof(uint32_t));
 
     output_sink sink = {0};
     spirv_layout_write(self, layout, &sink);
@@ -132,7 +137,8 @@ plait_spirv_analysis *spirv_analyze(worker *self, plait_module *module, plait_di
     return analysis;
 }
 
-plait_spirv_analysis *plait_spirv_analyze(plait_context *context, plait_module *module, plait_diagnostics *diagnostics)
+plait_spirv_analysis *plait_spirv_analyze(plait_context *context, plait_module *module,
+                                          plait_diagnostics *diagnostics)
 {
     worker *self = scheduler_enter(context->pool);
     plait_spirv_analysis *analysis = spirv_analyze(self, module, diagnostics);

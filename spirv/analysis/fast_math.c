@@ -21,13 +21,15 @@ static plait_spirv_fast_math_default *default_for(default_table *table, uint32_t
 {
     uint32_t *place = hash_map_at(table->memory, &table->places, (uint64_t)function_id << 32 | width);
     if (!*place) {
-        VECTOR_PUSH(table->memory, &table->defaults, (plait_spirv_fast_math_default){.function_id = function_id, .width = width});
+        VECTOR_PUSH(table->memory, &table->defaults,
+                    (plait_spirv_fast_math_default){.function_id = function_id, .width = width});
         *place = table->defaults.count;
     }
     return &table->defaults.items[*place - 1];
 }
 
-static void add_mode(default_table *table, const plait_module *module, const entity *mode, uint32_t function_id)
+static void add_mode(default_table *table, const plait_module *module, const entity *mode,
+                     uint32_t function_id)
 {
     uint32_t kind = spirv_word_of(module, mode->children[MODE_KIND]);
     uint64_t mask;
@@ -35,8 +37,10 @@ static void add_mode(default_table *table, const plait_module *module, const ent
         for (uint32_t width = 16; width <= 64; width *= 2)
             default_for(table, function_id, width)->contraction_off = true;
     } else if (kind == SpvExecutionModeSignedZeroInfNanPreserve) {
-        default_for(table, function_id, spirv_word_of(module, mode->children[MODE_SUBJECT]))->preserves_special_values = true;
-    } else if (kind == SpvExecutionModeFPFastMathDefault && entity_kind_of(module, mode->children[MODE_SUBJECT]) == TYPE_FLOAT &&
+        default_for(table, function_id, spirv_word_of(module, mode->children[MODE_SUBJECT]))
+            ->preserves_special_values = true;
+    } else if (kind == SpvExecutionModeFPFastMathDefault &&
+               entity_kind_of(module, mode->children[MODE_SUBJECT]) == TYPE_FLOAT &&
                constant_lane(module, mode->children[MODE_MASK], 0, &mask)) {
         plait_spirv_fast_math_default *entry =
             default_for(table, function_id, entity_at(module, mode->children[MODE_SUBJECT])->extent);

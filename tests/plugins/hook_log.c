@@ -5,12 +5,16 @@ static void log_hook(const plait_hook_call *call, const char *hook)
 {
     const plait_event *event = call->event;
     int depth = 0;
-    for (const plait_event *outer = event->parent; outer && outer->kind != PLAIT_EVENT_STAGE; outer = outer->parent)
+    for (const plait_event *outer = event->parent; outer && outer->kind != PLAIT_EVENT_STAGE;
+         outer = outer->parent)
         depth++;
     plait_text anchor = plait_body_name(event->anchor);
     char line[256];
-    int length = snprintf(line, sizeof line, "%*s%s %s @%.*s%s\n", depth, "", hook, event->name, (int)anchor.length,
-                          anchor.bytes, event->failed ? " failed" : event->changed ? " changed" : "");
+    int length = snprintf(line, sizeof line, "%*s%s %s @%.*s%s\n", depth, "", hook, event->name,
+                          (int)anchor.length, anchor.bytes,
+                          event->failed    ? " failed"
+                          : event->changed ? " changed"
+                                           : "");
     plait_hook_write(call, line, (size_t)length < sizeof line ? (size_t)length : sizeof line - 1);
 }
 

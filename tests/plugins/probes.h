@@ -6,7 +6,8 @@
 #include <signal.h>
 #include <time.h>
 
-static const plait_option_info on_option[] = {{"on", PLAIT_OPTION_LIST, "", "Functions to act on; by default all"}};
+static const plait_option_info on_option[] = {
+    {"on", PLAIT_OPTION_LIST, "", "Functions to act on; by default all"}};
 
 static bool is_chosen(const plait_pass_state *state, const plait_body *body)
 {
@@ -56,7 +57,8 @@ static plait_pass_result break_ir(plait_pass_state *state)
 
 static plait_pass_result erase_one(plait_pass_state *state)
 {
-    return erase_one_dead_op(plait_pass_rewriter(state), plait_pass_anchor(state)) ? PLAIT_CHANGED : PLAIT_UNCHANGED;
+    return erase_one_dead_op(plait_pass_rewriter(state), plait_pass_anchor(state)) ? PLAIT_CHANGED
+                                                                                   : PLAIT_UNCHANGED;
 }
 
 static const plait_option_info sleep_options[] = {{"ms", PLAIT_OPTION_INTEGER, "1", "For how long"}};
@@ -81,8 +83,8 @@ static plait_pass_result show_options(plait_pass_state *state)
     size_t count;
     const char *const *names = plait_option_list(state, 4, &count);
     plait_report(state, PLAIT_REMARK, 0, "%d %lld %g <%s> %zu <%s>", plait_option_boolean(state, 0),
-                 (long long)plait_option_integer(state, 1), plait_option_number(state, 2), plait_option_string(state, 3),
-                 count, count ? names[count - 1] : "");
+                 (long long)plait_option_integer(state, 1), plait_option_number(state, 2),
+                 plait_option_string(state, 3), count, count ? names[count - 1] : "");
     return PLAIT_UNCHANGED;
 }
 
@@ -101,7 +103,8 @@ static const plait_analysis_info derived_analysis = {.name = "derived", .compute
 static const void *compute_total(plait_analysis_state *state)
 {
     const plait_body *body = plait_analysis_anchor(state);
-    const op_count **parts = plait_analysis_allocate(state, (plait_body_value_limit(body) + 1) * sizeof(op_count *));
+    const op_count **parts =
+        plait_analysis_allocate(state, (plait_body_value_limit(body) + 1) * sizeof(op_count *));
     size_t count = 0;
     for (plait_ref op = 0; (op = plait_next_op(body, op));)
         if (plait_op_body(body, op))
@@ -167,7 +170,9 @@ static plait_pass_result run_dynamically(plait_pass_state *state)
     *user = body;
     size_t count;
     plait_option_list(state, 0, &count);
-    bool failed = !count && plait_run_pipeline(state, pipeline, plait_option_boolean(state, 2) ? plait_body_parent(body) : body) == PLAIT_FAILED;
+    bool failed = !count && plait_run_pipeline(state, pipeline,
+                                               plait_option_boolean(state, 2) ? plait_body_parent(body)
+                                                                              : body) == PLAIT_FAILED;
     for (plait_ref op = 0; count && (op = plait_next_op(body, op));)
         if (plait_op_body(body, op) && is_chosen(state, plait_op_body(body, op)))
             failed |= plait_run_pipeline(state, pipeline, plait_op_body(body, op)) == PLAIT_FAILED;
@@ -187,7 +192,8 @@ static plait_pass_result add_copy(plait_pass_state *state)
     plait_body *bodies[] = {body, copy.body};
     for (size_t i = 0; copy.symbol && i < COUNT_OF(bodies); i++)
         for (plait_ref op = 0; (op = plait_next_op(bodies[i], op));)
-            if (plait_describe(bodies[i], op)->meaning == PLAIT_MEANING_CALL && plait_operand(bodies[i], op, 0) == own)
+            if (plait_describe(bodies[i], op)->meaning == PLAIT_MEANING_CALL &&
+                plait_operand(bodies[i], op, 0) == own)
                 plait_set_operand(plait_edit(state, bodies[i]), op, 0, copy.symbol);
     return PLAIT_CHANGED;
 }
@@ -204,8 +210,10 @@ static plait_pass_result double_by_shifting(plait_pass_state *state)
         if (plait_describe(body, op)->meaning != PLAIT_MEANING_ADD || x != plait_operand(body, op, 1))
             continue;
         plait_insert_before(rewriter, op);
-        plait_ref one = plait_build_constant(rewriter, op, plait_make_constant(plait_body_module(body), type, 1));
-        plait_replace_uses(rewriter, op, plait_build(rewriter, op, PLAIT_MEANING_SHL, type, (plait_ref[]){x, one}, 2));
+        plait_ref one =
+            plait_build_constant(rewriter, op, plait_make_constant(plait_body_module(body), type, 1));
+        plait_replace_uses(rewriter, op,
+                           plait_build(rewriter, op, PLAIT_MEANING_SHL, type, (plait_ref[]){x, one}, 2));
         plait_erase_op(rewriter, op);
         result = PLAIT_CHANGED;
     }
@@ -224,7 +232,8 @@ static plait_pass_result count_tagged(plait_pass_state *state)
     const plait_body *parent = plait_body_parent(plait_pass_anchor(state));
     unsigned count = 0;
     for (plait_ref op = 0; (op = plait_next_op(parent, op));)
-        count += plait_find_attribute(plait_body_module(parent), plait_op_attributes(parent, op), "tagged") != 0;
+        count +=
+            plait_find_attribute(plait_body_module(parent), plait_op_attributes(parent, op), "tagged") != 0;
     plait_report(state, PLAIT_REMARK, 0, "%u tagged", count);
     return PLAIT_UNCHANGED;
 }
@@ -250,20 +259,28 @@ static bool register_probes(plait_context *context)
     static const plait_pass_info passes[] = {
         {.name = "test-nothing", .run = do_nothing},
         {.name = "test-hello", .run = say_hello, .statistics = hello_statistics, .statistic_count = 1},
-        {.name = "test-hello-each", .run = say_hello, .each_body = true, .statistics = hello_statistics, .statistic_count = 1},
+        {.name = "test-hello-each",
+         .run = say_hello,
+         .each_body = true,
+         .statistics = hello_statistics,
+         .statistic_count = 1},
         {.name = "test-func-only", .anchor = "func.func", .run = do_nothing},
         {.name = "test-options", .run = show_options, OPTIONS(every_option)},
         {.name = "test-total", .run = show_total},
         {.name = "test-touch", .run = touch, OPTIONS(touch_options)},
         {.name = "test-edit-children", .run = edit_children, OPTIONS(on_option)},
-        {.name = "test-dynamic", .run = run_dynamically, .worker_state_size = sizeof(plait_body *), OPTIONS(dynamic_options)},
+        {.name = "test-dynamic",
+         .run = run_dynamically,
+         .worker_state_size = sizeof(plait_body *),
+         OPTIONS(dynamic_options)},
         FUNCTION_PASS("test-fail", fail, OPTIONS(on_option)),
         FUNCTION_PASS("test-crash", crash, OPTIONS(on_option)),
         FUNCTION_PASS("test-break", break_ir, OPTIONS(on_option)),
         FUNCTION_PASS("test-erase-one", erase_one),
         FUNCTION_PASS("test-sleep", sleep_a_while, OPTIONS(sleep_options)),
         FUNCTION_PASS("test-derived", use_derived),
-        FUNCTION_PASS("test-ancestor", show_ancestors_total, .parent_analyses = needs_total, .parent_analysis_count = 1),
+        FUNCTION_PASS("test-ancestor", show_ancestors_total, .parent_analyses = needs_total,
+                      .parent_analysis_count = 1),
         FUNCTION_PASS("test-cached-ancestor", show_ancestors_total),
         FUNCTION_PASS("test-copy", add_copy, .adds_siblings = true, OPTIONS(on_option)),
         FUNCTION_PASS("test-undeclared-copy", add_copy, OPTIONS(on_option)),
@@ -272,6 +289,7 @@ static bool register_probes(plait_context *context)
         FUNCTION_PASS("test-count-tagged", count_tagged),
     };
     return register_all(context, passes, COUNT_OF(passes)) &&
-           plait_register_pipeline(context, "test-pipeline", "Greets twice", "test-hello,func.func(test-hello)") &&
+           plait_register_pipeline(context, "test-pipeline", "Greets twice",
+                                   "test-hello,func.func(test-hello)") &&
            plait_register_pipeline(context, "test-cycle", "Names itself", "test-cycle");
 }
