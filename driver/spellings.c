@@ -38,7 +38,7 @@ const spelling spellings[] = {
     {"legalize-hlsl", LEGALIZE, .help = "Make valid what HLSL front ends leave invalid"},
     {"loop-unroll", "unroll", .help = "Unroll the loops marked Unroll"},
     {"merge-blocks", "simplify-cfg", .help = "Join straight runs of blocks"},
-    {"reduce-load-size", "canonicalize", .help = "Load only the parts that are used",
+    {"reduce-load-size", "forward-memory,dce", .help = "Load only the parts that are used",
      .value = SPELLING_RATIO},
     {"redundancy-elimination", "cse", .help = "Reuse equal values"},
     {"remove-unused-interface-variables", "spirv-trim-interfaces",
