@@ -53,8 +53,7 @@ plait_ref spirv_decorations(plait_module *module, word_span instructions, const 
                       .child_count = 2 * pair_count,
                       .data = instructions.words,
                       .data_size = instructions.count * (uint32_t)sizeof(uint32_t)};
-    FOR_EACH_INSTRUCTION(instruction, instructions)
-    {
+    FOR_EACH_INSTRUCTION(instruction, instructions) {
         uint32_t kind = decoration_kind(instruction);
         key.extent |= node_flags_of(kind);
         if (kind == SpvDecorationFuncParamAttr &&
@@ -70,8 +69,8 @@ const uint32_t *spirv_find_decoration(const plait_module *module, plait_ref deco
 {
     word_span instructions = spirv_decoration_words(module, decorations);
     FOR_EACH_INSTRUCTION(instruction, instructions)
-    if (decoration_kind(instruction) == kind && !decorates_member(instruction))
-        return instruction;
+        if (decoration_kind(instruction) == kind && !decorates_member(instruction))
+            return instruction;
     return NULL;
 }
 
@@ -123,8 +122,7 @@ plait_ref spirv_filter_decorations(plait_module *module, plait_ref decorations,
     word_span all = spirv_decoration_words(module, decorations);
     u32_vector words = {0}, pairs = {0};
     uint32_t child = 0;
-    FOR_EACH_INSTRUCTION(instruction, all)
-    {
+    FOR_EACH_INSTRUCTION(instruction, all) {
         uint32_t start = (uint32_t)(instruction - all.words), end = start + instruction_length(instruction);
         bool is_kept = keep(instruction, context);
         for (; child < list->child_count && ref_index(list->children[child]) < end; child += 2) {
@@ -148,7 +146,7 @@ plait_ref spirv_add_decoration(plait_module *module, plait_ref decorations, cons
     word_span before = spirv_decoration_words(module, decorations);
     u32_vector words = {0};
     FOR_EACH_INSTRUCTION(old, before)
-    append_instruction(&words, old);
+        append_instruction(&words, old);
     append_instruction(&words, instruction);
     words.items[before.count + 1] = 0;
     const entity *list = decorations ? entity_at(module, decorations) : NULL;

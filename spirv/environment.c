@@ -97,8 +97,8 @@ static bool mentions_invariance(const plait_module *module, plait_ref decoration
 {
     word_span all = spirv_decoration_words(module, decorations);
     FOR_EACH_INSTRUCTION(instruction, all)
-    if (decoration_kind(instruction) == SpvDecorationInvariant)
-        return true;
+        if (decoration_kind(instruction) == SpvDecorationInvariant)
+            return true;
     return false;
 }
 

@@ -143,8 +143,8 @@ text_span spirv_name_text(const plait_module *module, uint32_t key)
 {
     word_span names = spirv_names(module, key);
     FOR_EACH_INSTRUCTION(name, names)
-    if (instruction_opcode(name) == SpvOpName)
-        return spirv_string_at(name + 2, instruction_length(name) - 2);
+        if (instruction_opcode(name) == SpvOpName)
+            return spirv_string_at(name + 2, instruction_length(name) - 2);
     return text_of("");
 }
 

@@ -41,9 +41,9 @@ static plait_spirv_names name_features(arena *memory, const spirv_feature_set *s
 {
     name_vector names = {0};
     FOR_EACH_FEATURE(index, set)
-    VECTOR_PUSH(memory, &names,
-                are_capabilities ? spirv_enumerant_name(spirv_capability_at(index))
-                                 : spirv_extension_name(index));
+        VECTOR_PUSH(memory, &names,
+                    are_capabilities ? spirv_enumerant_name(spirv_capability_at(index))
+                                     : spirv_extension_name(index));
     return (plait_spirv_names){names.items, names.count};
 }
 
@@ -54,7 +54,7 @@ static void describe_requirements(worker *self, owned_analysis *analysis, plait_
     spirv_solution solution = spirv_solve(&needed, &declared, analysis->result.version);
     spirv_feature_set implied = capability_closure(solution.features.capabilities);
     FOR_EACH_FEATURE(index, &solution.features.capabilities)
-    feature_remove(&implied, index);
+        feature_remove(&implied, index);
     analysis->result.requirements =
         (plait_spirv_requirements){name_features(&analysis->memory, &solution.features.capabilities, true),
                                    name_features(&analysis->memory, &implied, true),

@@ -31,8 +31,7 @@ static void find_records(const function_work *work, size_t index, plait_ref op, 
     const plait_module *module = function->body->module;
     plait_ref decorations = node_at(function->body, op)->attributes;
     word_span all = spirv_decoration_words(module, decorations);
-    FOR_EACH_INSTRUCTION(instruction, all)
-    {
+    FOR_EACH_INSTRUCTION(instruction, all) {
         if (!is_auxiliary_record(instruction))
             continue;
         text_span name = spirv_text_of(

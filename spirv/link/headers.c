@@ -5,8 +5,7 @@ static void link_versions(spirv_linker *linker)
 {
     const link_unit *first = linker->units;
     uint32_t highest = 0;
-    FOR_EACH_UNIT(unit, linker)
-    {
+    FOR_EACH_UNIT(unit, linker) {
         highest = MAX(highest, unit->version);
         if (unit->version != first->version && !linker->options->use_highest_version)
             link_report(linker, PLAIT_ERROR, unit,
@@ -39,10 +38,8 @@ static void link_memory_models(spirv_linker *linker)
 {
     const link_unit *first_unit = NULL;
     plait_ref first = 0;
-    FOR_EACH_UNIT(unit, linker)
-    {
-        FOR_EACH_ITEM(declaration, &unit->declared)
-        {
+    FOR_EACH_UNIT(unit, linker) {
+        FOR_EACH_ITEM(declaration, &unit->declared) {
             if (declaration->section != SECTION_MEMORY_MODEL)
                 continue;
             if (!first_unit) {
@@ -69,10 +66,8 @@ static const entity *entry_point_of(const spirv_linker *linker, const spirv_decl
 static void link_entry_points(spirv_linker *linker)
 {
     hash_map owners = {0};
-    FOR_EACH_UNIT(unit, linker)
-    {
-        FOR_EACH_ITEM(declaration, &unit->declared)
-        {
+    FOR_EACH_UNIT(unit, linker) {
+        FOR_EACH_ITEM(declaration, &unit->declared) {
             const entity *entry = entry_point_of(linker, declaration);
             if (!entry)
                 continue;
@@ -100,8 +95,7 @@ void link_headers(spirv_linker *linker)
 
 static const entity *size_constant_of(const spirv_linker *linker, const link_unit *unit)
 {
-    FOR_EACH_ITEM(declaration, &unit->declared)
-    {
+    FOR_EACH_ITEM(declaration, &unit->declared) {
         const entity *declared = entity_at(linker->module, declaration->entity);
         uint32_t built_in;
         if (declared->decorations && entity_kind_is_constant(declared->kind) && declared->child_count == 3 &&
@@ -140,12 +134,11 @@ static bool have_same_lanes(const plait_module *module, const entity *a, const e
 static bool sizes_agree(const spirv_linker *linker, const entity *const *sizes)
 {
     const entity *const *agreed = NULL;
-    FOR_EACH_UNIT(unit, linker)
-    {
+    FOR_EACH_UNIT(unit, linker) {
         const entity *const *size = &sizes[unit - linker->units];
         bool matters = *size;
         FOR_EACH_ITEM(declaration, &unit->declared)
-        matters |= has_workgroups(linker, entry_point_of(linker, declaration));
+            matters |= has_workgroups(linker, entry_point_of(linker, declaration));
         if (!matters)
             continue;
         if (agreed && *size != *agreed &&
@@ -205,11 +198,10 @@ void link_workgroup_sizes(spirv_linker *linker)
 {
     const entity **sizes = ARENA_ARRAY(&linker->memory, const entity *, linker->unit_count);
     FOR_EACH_UNIT(unit, linker)
-    sizes[unit - linker->units] = size_constant_of(linker, unit);
+        sizes[unit - linker->units] = size_constant_of(linker, unit);
     if (sizes_agree(linker, sizes))
         return;
-    FOR_EACH_UNIT(unit, linker)
-    {
+    FOR_EACH_UNIT(unit, linker) {
         const entity *size = sizes[unit - linker->units];
         if (!size)
             continue;

@@ -100,8 +100,7 @@ static void import_unit(worker *self, link_unit *unit, const plait_module *input
     importer state = {remap_begin(input, target, worker_scratch(self)), unit};
     remap_settle(&state.remap);
     import_names_of_symbols(&state.remap);
-    FOR_EACH_ITEM(declaration, &unit->declared)
-    {
+    FOR_EACH_ITEM(declaration, &unit->declared) {
         declaration->entity = remap_image(&state.remap, declaration->entity);
         declaration->location = import_location(&state.remap, declaration->location);
         declaration->name = import_name(&state.remap, declaration->name);

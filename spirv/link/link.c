@@ -24,8 +24,7 @@ spirv_linker *spirv_linker_create(plait_module *target, uint32_t input_count)
 
 void spirv_linker_destroy(spirv_linker *linker)
 {
-    FOR_EACH_UNIT(unit, linker)
-    {
+    FOR_EACH_UNIT(unit, linker) {
         free(unit->file_name);
         free(unit->declared.items);
         free(unit->symbols.items);
@@ -38,10 +37,8 @@ void spirv_linker_destroy(spirv_linker *linker)
 static void append_symbols(spirv_linker *linker, bool definitions)
 {
     plait_body *root = module_root(linker->module);
-    FOR_EACH_UNIT(unit, linker)
-    {
-        FOR_EACH_ITEM(symbol, &unit->symbols)
-        {
+    FOR_EACH_UNIT(unit, linker) {
+        FOR_EACH_ITEM(symbol, &unit->symbols) {
             if (symbol->is_replaced || (symbol->body && body_entry(symbol->body)) != definitions)
                 continue;
             symbol->state.operands = symbol->operands;
@@ -57,10 +54,10 @@ static void append_declarations(spirv_linker *linker, bool forward)
 {
     spirv_module *spirv = spirv_module_of(linker->module);
     FOR_EACH_UNIT(unit, linker)
-    FOR_EACH_ITEM(declaration, &unit->declared)
-    if (declaration->entity &&
-        (spirv_entity_code(linker->module, declaration->entity) == SpvOpTypeForwardPointer) == forward)
-        VECTOR_PUSH(NULL, &spirv->declared, *declaration);
+        FOR_EACH_ITEM(declaration, &unit->declared)
+            if (declaration->entity && (spirv_entity_code(linker->module, declaration->entity) ==
+                                        SpvOpTypeForwardPointer) == forward)
+                VECTOR_PUSH(NULL, &spirv->declared, *declaration);
 }
 
 /* Whether the declaration means something only together with those around it. */
@@ -78,8 +75,7 @@ static void drop_repeated_declarations(spirv_linker *linker)
     spirv_module *spirv = spirv_module_of(module);
     spirv_declaration **firsts =
         ARENA_ZEROED(&linker->memory, spirv_declaration *, entity_index_limit(module));
-    FOR_EACH_ITEM(declaration, &spirv->declared)
-    {
+    FOR_EACH_ITEM(declaration, &spirv->declared) {
         if (is_positional(module, declaration, declaration == &VECTOR_LAST(&spirv->declared)))
             continue;
         spirv_declaration **first = &firsts[ref_index(declaration->entity)];
@@ -112,8 +108,8 @@ static bool needs_linkage(const plait_module *module)
         if (spirv_linkage(module, node_at(root, op)->attributes, &linkage, NULL))
             return true;
     FOR_EACH_ITEM(declaration, &spirv_module_of(module)->declared)
-    if (declaration->section == SECTION_ENTRY_POINTS)
-        return false;
+        if (declaration->section == SECTION_ENTRY_POINTS)
+            return false;
     return true;
 }
 
@@ -132,7 +128,7 @@ static void check_raised_version(worker *self, spirv_linker *linker)
 {
     uint32_t version = spirv_environment_of(linker->module)->version, lowest = version;
     FOR_EACH_UNIT(unit, linker)
-    lowest = MIN(lowest, unit->version);
+        lowest = MIN(lowest, unit->version);
     if (lowest < version)
         spirv_check_removed_features(self, linker->module, linker->out);
 }

@@ -21,10 +21,8 @@ typedef struct {
 
 static void list_linked_symbols(resolver *self)
 {
-    FOR_EACH_UNIT(unit, self->linker)
-    {
-        FOR_EACH_ITEM(symbol, &unit->symbols)
-        {
+    FOR_EACH_UNIT(unit, self->linker) {
+        FOR_EACH_ITEM(symbol, &unit->symbols) {
             linked_symbol linked = {.symbol = symbol};
             if (!spirv_linkage(self->module, symbol->state.attributes, &linked.linkage, &linked.name))
                 continue;
@@ -105,12 +103,11 @@ static fit compare_signatures(const resolver *self, const entity *own, const ent
 static bool has_decorations_of(const plait_module *module, plait_ref own, plait_ref other)
 {
     word_span wanted = spirv_decoration_words(module, other), all = spirv_decoration_words(module, own);
-    FOR_EACH_INSTRUCTION(each, wanted)
-    {
+    FOR_EACH_INSTRUCTION(each, wanted) {
         bool is_found = decoration_kind(each) == SpvDecorationLinkageAttributes;
         FOR_EACH_INSTRUCTION(candidate, all)
-        is_found |=
-            candidate[0] == each[0] && !memcmp(candidate, each, instruction_length(each) * sizeof *each);
+            is_found |=
+                candidate[0] == each[0] && !memcmp(candidate, each, instruction_length(each) * sizeof *each);
         if (!is_found)
             return false;
     }
@@ -184,10 +181,8 @@ static void join_built_ins(resolver *self)
 {
     hash_map first_by_key = {0};
     VECTOR(const link_symbol *) firsts = {0};
-    FOR_EACH_UNIT(unit, self->linker)
-    {
-        FOR_EACH_ITEM(symbol, &unit->symbols)
-        {
+    FOR_EACH_UNIT(unit, self->linker) {
+        FOR_EACH_ITEM(symbol, &unit->symbols) {
             uint32_t linkage;
             if (symbol->state.code != SPIRV_CODE_GLOBAL_VARIABLE || symbol->state.operand_count > 2 ||
                 !is_built_in(self, symbol) ||
@@ -218,10 +213,10 @@ void link_symbols(spirv_linker *linker)
     list_linked_symbols(&self);
     self.chosen = ARENA_ZEROED(&linker->memory, const linked_symbol *, self.names.names.count + 1);
     FOR_EACH_ITEM(linked, &self.all)
-    if (!self.chosen[linked->number] || strength(linked) > strength(self.chosen[linked->number]))
-        self.chosen[linked->number] = linked;
+        if (!self.chosen[linked->number] || strength(linked) > strength(self.chosen[linked->number]))
+            self.chosen[linked->number] = linked;
     FOR_EACH_ITEM(linked, &self.all)
-    resolve(&self, linked);
+        resolve(&self, linked);
     join_built_ins(&self);
     name_table_free(&self.names);
 }

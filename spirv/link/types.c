@@ -73,12 +73,11 @@ static void list_from(partition *self, walk *state, plait_ref root)
 static void list_entities(partition *self)
 {
     walk state = {0};
-    FOR_EACH_UNIT(unit, self->linker)
-    {
+    FOR_EACH_UNIT(unit, self->linker) {
         FOR_EACH_ITEM(declaration, &unit->declared)
-        list_from(self, &state, declaration->entity);
+            list_from(self, &state, declaration->entity);
         FOR_EACH_ITEM(symbol, &unit->symbols)
-        list_from(self, &state, entity_at(self->module, symbol->operands[0])->type);
+            list_from(self, &state, entity_at(self->module, symbol->operands[0])->type);
     }
 }
 
@@ -137,7 +136,7 @@ static uint32_t refine(partition *self)
     self->classes = spare;
     hash_index_clear(&self->index);
     FOR_EACH_ITEM(ref, &self->order)
-    self->classes[ref_index(*ref)] = classify(self, *ref);
+        self->classes[ref_index(*ref)] = classify(self, *ref);
     return self->index.count;
 }
 
@@ -145,15 +144,14 @@ static uint32_t refine(partition *self)
 static void merge_classes(partition *self)
 {
     uint32_t *leaders = self->previous;
-    FOR_EACH_ITEM(ref, &self->order)
-    {
+    FOR_EACH_ITEM(ref, &self->order) {
         uint32_t *leader = &leaders[ref_index(self->classes[ref_index(*ref)])];
         if (self->classes[ref_index(*ref)] == *ref ||
             entity_at(self->module, *ref)->flags & ~entity_at(self->module, *leader)->flags & ENTITY_NOMINAL)
             *leader = *ref;
     }
     FOR_EACH_ITEM(ref, &self->order)
-    remap_merge(&self->linker->remap, *ref, leaders[ref_index(self->classes[ref_index(*ref)])]);
+        remap_merge(&self->linker->remap, *ref, leaders[ref_index(self->classes[ref_index(*ref)])]);
 }
 
 void link_types(spirv_linker *linker)

@@ -141,8 +141,7 @@ static void strip_decorations(plait_pass_state *state, plait_module *module)
 static bool has_string_decoration(const plait_module *module, plait_ref decorations)
 {
     word_span words = spirv_decoration_words(module, decorations);
-    FOR_EACH_INSTRUCTION(instruction, words)
-    {
+    FOR_EACH_INSTRUCTION(instruction, words) {
         uint32_t opcode = instruction_opcode(instruction);
         if ((opcode == SpvOpDecorateString || opcode == SpvOpMemberDecorateString) &&
             is_semantic_decoration(instruction, NULL))

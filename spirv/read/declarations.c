@@ -110,8 +110,7 @@ static bool read_segment(segment_reader *self)
         return false;
     arena_mark mark = arena_save(self->entities.scratch);
     word_span span = {shared->words + self->part->begin, self->part->end - self->part->begin};
-    FOR_EACH_INSTRUCTION(instruction, span)
-    {
+    FOR_EACH_INSTRUCTION(instruction, span) {
         instruction_role role = role_outside_functions(instruction_opcode(instruction));
         if (role == ROLE_LINE && !take_line(self, instruction))
             return false;

@@ -40,8 +40,7 @@ static bool makes_node(const reader *self, const uint32_t *instruction)
 static bool number_function(function_reader *self, word_span instructions)
 {
     body_room room = {0};
-    FOR_EACH_INSTRUCTION(instruction, instructions)
-    {
+    FOR_EACH_INSTRUCTION(instruction, instructions) {
         const spirv_instruction *grammar = reader_grammar(self->shared, instruction);
         if (!grammar)
             return false;
@@ -269,8 +268,8 @@ static bool read_function(function_reader *self, uint32_t index)
     if (!read_header(self, index) || !number_function(self, instructions))
         return false;
     FOR_EACH_INSTRUCTION(instruction, instructions)
-    if (UNLIKELY(!read_instruction(self, instruction)))
-        return false;
+        if (UNLIKELY(!read_instruction(self, instruction)))
+            return false;
     if (self->is_in_block)
         return reader_fail(self->shared, end, "comes before the last block has a terminator");
     return connect_blocks(self) && verify_function(self);

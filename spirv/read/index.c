@@ -127,8 +127,8 @@ static void index_segments(worker *thread, void *context, size_t begin, size_t e
         segment *part = &self->segments.items[i];
         word_span span = {self->words + part->begin, part->end - part->begin};
         FOR_EACH_INSTRUCTION(instruction, span)
-        if (!index_instruction(self, part, instruction))
-            break;
+            if (!index_instruction(self, part, instruction))
+                break;
         part->has_declarations = part->declarations != 0;
     }
 }

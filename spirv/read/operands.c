@@ -31,8 +31,7 @@ static const uint32_t *find_definition(const reader *self, uint32_t id)
 {
     const uint32_t *unknown = NULL;
     word_span all = {self->words + SPIRV_HEADER_WORDS, self->word_count - SPIRV_HEADER_WORDS};
-    FOR_EACH_INSTRUCTION(instruction, all)
-    {
+    FOR_EACH_INSTRUCTION(instruction, all) {
         const spirv_instruction *grammar = spirv_core_instruction(instruction_opcode(instruction));
         if (!grammar)
             unknown = unknown ? unknown : instruction;

@@ -89,8 +89,7 @@ static progress take_operands(resolver *self, const uint32_t *instruction, const
     if (count == UINT32_MAX)
         return FAILED;
     count += lead;
-    FOR_EACH_INSTRUCTION(next, more)
-    {
+    FOR_EACH_INSTRUCTION(next, more) {
         uint32_t added =
             classify_operands(self->shared, next, reader_grammar(self->shared, next), 1, operands + count);
         if (added == UINT32_MAX)

@@ -52,8 +52,8 @@ void spirv_declare_features(plait_module *module, const spirv_features *features
     }
     spirv_remove_blank_declarations(module);
     FOR_EACH_FEATURE(index, &missing.capabilities)
-    declare(module, SpvOpCapability, spirv_word(module, spirv_capability_at(index)->value));
+        declare(module, SpvOpCapability, spirv_word(module, spirv_capability_at(index)->value));
     FOR_EACH_FEATURE(index, &missing.extensions)
-    declare(module, SpvOpExtension, spirv_text(module, text_of(spirv_extension_name(index))));
+        declare(module, SpvOpExtension, spirv_text(module, text_of(spirv_extension_name(index))));
     spirv_refresh(module);
 }

@@ -76,8 +76,7 @@ static void scan_decorations(requirement_scanner *self, plait_ref decorations)
         return;
     self->last_decorations = decorations;
     word_span all = spirv_decoration_words(self->module, decorations);
-    FOR_EACH_INSTRUCTION(words, all)
-    {
+    FOR_EACH_INSTRUCTION(words, all) {
         if (is_auxiliary_record(words))
             continue;
         const spirv_instruction *instruction = spirv_core_instruction(instruction_opcode(words));

@@ -52,8 +52,8 @@ static uint32_t best_of(const solver *self, uint16_t list, int (*rank)(const sol
 {
     uint32_t best = spirv_lists[list];
     FOR_EACH_LISTED(member, list)
-    if (rank(self, *member) > rank(self, best))
-        best = *member;
+        if (rank(self, *member) > rank(self, best))
+            best = *member;
     return best;
 }
 
@@ -103,11 +103,11 @@ static void choose_capabilities(solver *self, const spirv_requirements *requirem
 {
     self->enabled = capability_closure(requirements->certain.capabilities);
     FOR_EACH_NEED(needs, requirements)
-    if (has_one_member(needs->capabilities))
-        enable(self, spirv_lists[needs->capabilities]);
+        if (has_one_member(needs->capabilities))
+            enable(self, spirv_lists[needs->capabilities]);
     FOR_EACH_NEED(needs, requirements)
-    if (needs->capabilities && !feature_has_any(&self->enabled, needs->capabilities))
-        enable(self, best_of(self, needs->capabilities, capability_rank));
+        if (needs->capabilities && !feature_has_any(&self->enabled, needs->capabilities))
+            enable(self, best_of(self, needs->capabilities, capability_rank));
     allow_narrow_types(self, requirements);
 }
 
@@ -115,9 +115,9 @@ static void choose_capabilities(solver *self, const spirv_requirements *requirem
 static bool comes_with_capability(const solver *self, const spirv_needs *needs)
 {
     FOR_EACH_LISTED(member, needs->capabilities)
-    if (feature_has(&self->enabled, *member) &&
-        capability_needs(*member)->first_version >= needs->first_version)
-        return true;
+        if (feature_has(&self->enabled, *member) &&
+            capability_needs(*member)->first_version >= needs->first_version)
+            return true;
     return false;
 }
 
@@ -149,14 +149,14 @@ spirv_solution spirv_solve(const spirv_requirements *requirements, const spirv_f
     self.solution.features.capabilities = capability_basis(self.enabled);
 
     FOR_EACH_FEATURE(index, &self.enabled)
-    choose_extension(&self, capability_needs(index));
+        choose_extension(&self, capability_needs(index));
     FOR_EACH_NEED(needs, requirements)
-    choose_extension(&self, needs);
+        choose_extension(&self, needs);
 
     FOR_EACH_FEATURE(index, &self.enabled)
-    bound_version(&self, capability_needs(index));
+        bound_version(&self, capability_needs(index));
     FOR_EACH_NEED(needs, requirements)
-    if (needs->last_version != SPIRV_NO_VERSION || !comes_with_capability(&self, needs))
-        bound_version(&self, needs);
+        if (needs->last_version != SPIRV_NO_VERSION || !comes_with_capability(&self, needs))
+            bound_version(&self, needs);
     return self.solution;
 }

@@ -94,8 +94,7 @@ static bool describe_fault(target_check *self, const spirv_requirements *require
     uint32_t version = spirv_environment_of(self->module)->version;
     spirv_solution solution = spirv_solve(requirements, &self->declared, version);
     spirv_feature_set needed = capability_closure(solution.features.capabilities);
-    FOR_EACH_FEATURE(index, &needed)
-    {
+    FOR_EACH_FEATURE(index, &needed) {
         if (!feature_has(&self->lacking, index))
             continue;
         feature_remove(&self->lacking, index);

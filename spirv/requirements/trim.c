@@ -108,7 +108,7 @@ static const uint16_t provable_capabilities[] = {
 static void add_listed(spirv_feature_set *set, uint16_t list)
 {
     FOR_EACH_LISTED(member, list)
-    feature_add(set, *member);
+        feature_add(set, *member);
 }
 
 /* Those capabilities, and the extensions that bring them. */
@@ -131,7 +131,7 @@ static spirv_feature_set capabilities_in_use(const spirv_requirements *requireme
     feature_unite(&used, &solution->features.capabilities);
     feature_unite(&used, &requirements->certain.capabilities);
     FOR_EACH_NEED(needs, requirements)
-    add_listed(&used, needs->capabilities);
+        add_listed(&used, needs->capabilities);
     return used;
 }
 
@@ -150,13 +150,13 @@ static spirv_feature_set trimmed_capabilities(const spirv_features *declared,
 {
     spirv_feature_set wanted = capability_closure(declared->capabilities);
     FOR_EACH_FEATURE(index, &wanted)
-    if ((feature_has(provable, index) && !feature_has(used, index)) ||
-        !can_be_declared(declared, index, minor))
-        feature_remove(&wanted, index);
+        if ((feature_has(provable, index) && !feature_has(used, index)) ||
+            !can_be_declared(declared, index, minor))
+            feature_remove(&wanted, index);
     spirv_feature_set kept = capability_basis(wanted);
     FOR_EACH_FEATURE(index, &declared->capabilities)
-    if (feature_has(&wanted, index))
-        feature_add(&kept, index);
+        if (feature_has(&wanted, index))
+            feature_add(&kept, index);
     return kept;
 }
 
@@ -172,9 +172,9 @@ static spirv_feature_set extensions_in_use(const spirv_requirements *requirement
 {
     spirv_feature_set used = requirements->certain.extensions, enabled = capability_closure(*capabilities);
     FOR_EACH_FEATURE(index, &enabled)
-    note_extensions(&used, capability_needs(index), minor);
+        note_extensions(&used, capability_needs(index), minor);
     FOR_EACH_NEED(needs, requirements)
-    note_extensions(&used, needs, minor);
+        note_extensions(&used, needs, minor);
     return used;
 }
 
@@ -191,8 +191,8 @@ static plait_pass_result run(plait_pass_state *state)
     kept.capabilities = trimmed_capabilities(&declared, &provable.capabilities, &used, minor);
     used = extensions_in_use(&requirements, &kept.capabilities, minor);
     FOR_EACH_FEATURE(index, &provable.extensions)
-    if (!feature_has(&used, index))
-        feature_remove(&kept.extensions, index);
+        if (!feature_has(&used, index))
+            feature_remove(&kept.extensions, index);
 
     if (memcmp(&kept, &declared, sizeof kept) == 0)
         return PLAIT_UNCHANGED;

@@ -110,8 +110,7 @@ void put_decorations(encoder *self, plait_ref decorations, uint32_t id)
         return;
     }
     uint32_t child = 0;
-    FOR_EACH_INSTRUCTION(instruction, all)
-    {
+    FOR_EACH_INSTRUCTION(instruction, all) {
         bool is_record = is_auxiliary_record(instruction);
         u32_vector *stream = &self->streams[is_record ? SECTION_AUXILIARY : SECTION_ANNOTATIONS];
         uint32_t start = (uint32_t)(instruction - all.words), length = instruction_length(instruction);
