@@ -19,20 +19,10 @@ plait_module *module_create(const format_interface *format, const plait_op_descr
     return module;
 }
 
-static void drop_all_analyses(plait_module *module)
-{
-    plait_body *body = module->top;
-    for (; body; body = body_next_nested(module->top, body))
-        if (atomic_load_explicit(&body->analyses, memory_order_relaxed))
-            module->drop_analyses(body);
-}
-
 void module_destroy(plait_module *module)
 {
     if (!module)
         return;
-    if (module->drop_analyses)
-        drop_all_analyses(module);
     if (module->format->destroy)
         module->format->destroy(module);
     for (size_t i = 0; i < ENTITY_SEGMENT_COUNT; i++)

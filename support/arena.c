@@ -1,14 +1,41 @@
 #include "support/arena.h"
 
+#include "support/heap.h"
+
 struct arena_chunk {
     arena_chunk *previous;
     size_t size; /* this header included */
 };
 
 enum {
-    FIRST_CHUNK = 1 << 10,
-    LARGEST_CHUNK = 2 * HUGE_PAGE
+    FIRST_CHUNK = 1 << 9,
+    LARGEST_CHUNK = 2 * HUGE_PAGE,
+    /* Faulting in this much by small pages takes about as long as a whole huge page. */
+    WORTH_A_HUGE_PAGE = 128 << 10
 };
+
+static size_t next_chunk_size(const arena *memory, size_t needed)
+{
+    size_t growth = memory->source ? 2 : 4; /* a heap's memory is resident even where it is not used */
+    size_t size = memory->chunk ? MIN(memory->chunk->size * growth, LARGEST_CHUNK) : FIRST_CHUNK;
+    size = MAX(size, needed);
+    return size > (memory->is_dense ? WORTH_A_HUGE_PAGE : HUGE_PAGE / 2) ? align_up(size, HUGE_PAGE) : size;
+}
+
+static arena_chunk *allocate_chunk(const arena *memory, size_t size)
+{
+    if (memory->source)
+        return heap_allocate(memory->source, size);
+    return size < HUGE_PAGE ? memory_allocate(size) : memory_bulk(size);
+}
+
+static void free_chunk(const arena *memory, arena_chunk *chunk)
+{
+    if (memory->source)
+        heap_release(memory->source, chunk, chunk->size);
+    else
+        free(chunk);
+}
 
 static arena_chunk *take_chunk(arena *memory, size_t needed)
 {
@@ -17,11 +44,10 @@ static arena_chunk *take_chunk(arena *memory, size_t needed)
         memory->spare = spare->previous;
         if (spare->size >= needed)
             return spare;
-        free(spare);
+        free_chunk(memory, spare);
     }
-    size_t size = memory->chunk ? MIN(memory->chunk->size * 4, LARGEST_CHUNK) : FIRST_CHUNK;
-    size = MAX(size, needed > HUGE_PAGE / 2 ? align_up(needed, HUGE_PAGE) : needed);
-    arena_chunk *chunk = memory_bulk(size);
+    size_t size = next_chunk_size(memory, needed);
+    arena_chunk *chunk = allocate_chunk(memory, size);
     chunk->size = size;
     return chunk;
 }
@@ -56,6 +82,6 @@ void arena_free(arena *memory)
     while (last.spare) {
         arena_chunk *chunk = last.spare;
         last.spare = chunk->previous;
-        free(chunk);
+        free_chunk(&last, chunk);
     }
 }

@@ -11,6 +11,8 @@ typedef struct arena {
     char *end;
     arena_chunk *chunk;
     arena_chunk *spare; /* released chunks, kept so that a scratch arena stops faulting pages in */
+    struct shared_heap *source; /* of its chunks, so that it need not be freed; NULL for malloc */
+    bool is_dense;      /* one of few, and likely to grow large, so it moves to huge pages early */
 } arena;
 
 typedef struct {

@@ -4,11 +4,11 @@ enum {
     /* Up to here sizes go in steps of GRANULE; above, in four steps to each power of two. */
     GRANULE = 16,
     LINEAR_LIMIT = 128,
-    CLASS_COUNT = 56,
+    CLASS_COUNT = 60,
 #ifdef __SANITIZE_ADDRESS__
     LARGEST_CLASS = 0 /* every block comes from malloc, so that the sanitizer sees each one's life */
 #else
-    LARGEST_CLASS = 256 << 10
+    LARGEST_CLASS = 1 << 20
 #endif
 };
 
@@ -48,7 +48,9 @@ size_t heap_usable_size(size_t size)
 
 static heap_shard *own_shard(shared_heap *heap)
 {
-    return per_thread_get(&heap->shards, sizeof(heap_shard));
+    heap_shard *shard = per_thread_get(&heap->shards, sizeof(heap_shard));
+    shard->chunks.is_dense = true;
+    return shard;
 }
 
 void heap_init(shared_heap *heap)

@@ -11,7 +11,7 @@
 
 typedef struct heap_large_block heap_large_block;
 
-typedef struct {
+typedef struct shared_heap {
     per_thread shards;
     pthread_mutex_t large_lock;
     heap_large_block *large;

@@ -47,8 +47,9 @@ char *memory_copy_text(const char *text, size_t length)
 
 void *memory_bulk(size_t size)
 {
-    if (size < HUGE_PAGE)
+    if (size < HUGE_PAGE / 4)
         return memory_allocate(size);
+    size = align_up(size, HUGE_PAGE);
     void *memory = memory_aligned(HUGE_PAGE, size);
     memory_expect_dense_use(memory, size);
     return memory;

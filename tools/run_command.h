@@ -1,8 +1,9 @@
-/* Runs one of the library's commands, with the signal handling that only a process's owner may set up. */
+/* Runs one of the library's commands, with the signal handling and the tuning of malloc that only a process's owner may set up. */
 #pragma once
 
 #include "plait/command.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -82,10 +83,19 @@ static void handle_signals(void)
     }
 }
 
+/* A command soon needs again what it frees, and each change to the address space stops the other threads. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    mallopt(M_TOP_PAD, 1 << 20);
+}
+
 static int run_command(plait_command *created, int argc, char **argv)
 {
     command = created;
     handle_signals();
+    keep_freed_memory();
     int status = plait_command_run(command, (const char *const *)argv + 1, (size_t)argc - 1);
     if (stop_signal)
         end_by(stop_signal);

@@ -21,7 +21,7 @@ void analyses_release(cached_analysis *entry)
 
 static void compute(plait_analysis_state *state, const plait_analysis_info *analysis)
 {
-    arena memory = {0};
+    arena memory = {.source = &state->body->module->heap};
     cached_analysis *entry = state->entry = ARENA_ARRAY(&memory, cached_analysis, 1);
     *entry = (cached_analysis){.slot.analysis = analysis,
                                .memory = memory,
@@ -41,7 +41,7 @@ cached_analysis *analyses_compute_privately(worker *self, plait_body *body,
     return state.entry;
 }
 
-/* A module in which nothing was ever cached is destroyed without a walk over its bodies. */
+/* So that a body that is erased gives its analyses' memory back. */
 static void announce_cache(plait_module *module)
 {
     void (*unset)(plait_body *) = NULL;
