@@ -3,6 +3,8 @@
  * in use whatever the number of threads, and how long diagnostics wait for their turn. */
 #include "driver/batch.h"
 
+#include "driver/file_job.h"
+
 enum {
     WAVE_BYTES = 128 << 20,
     BYTES_PER_OP = 16,
@@ -22,16 +24,6 @@ typedef struct {
     file_outcome *outcomes;
 } wave;
 
-void flush_diagnostics(plait_diagnostics *list, FILE *stream)
-{
-    if (list->list.count) {
-        char *text = plait_diagnostics_render(list);
-        (void)fputs(text, stream);
-        free(text);
-    }
-    diagnostics_clear(list);
-}
-
 static uint64_t cost_in_bytes(const batch_file *file)
 {
     return file->size + FILE_COST_IN_BYTES;
@@ -48,12 +40,8 @@ static bool run_file(worker *self, const driver_job *work, const batch_file *fil
     if (plait_pass_manager_is_cancelled(work->manager) ||
         !input_open(&input, file->input, &outcome->diagnostics))
         return false;
-    job_item item = job_item_for_file(&input, file->input, file->output, &outcome->diagnostics);
-    item.place = outcome->place;
-    bool succeeded = process_item_to_file(self, work, &item);
-    plait_module_destroy(item.module);
-    input_close(&input);
-    return succeeded;
+    return file_job_run(self, work, &(file_job){&input, file->input, file->output, .place = outcome->place},
+                        &outcome->diagnostics);
 }
 
 static void run_files(worker *self, void *context, size_t begin, size_t end)

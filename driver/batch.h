@@ -18,6 +18,3 @@ bool batch_prepare(const job_settings *settings, arena *memory, batch_plan *plan
 /* Runs every file, whatever happens to the others, and prints their diagnostics to the job's stream in input
  * order. Returns whether all succeeded. */
 bool batch_run(worker *self, const driver_job *work, const batch_plan *plan, plait_diagnostics *out);
-
-/* Prints the list and empties it. */
-void flush_diagnostics(plait_diagnostics *list, FILE *stream);

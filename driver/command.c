@@ -3,6 +3,7 @@
 
 #include "driver/batch.h"
 #include "driver/context.h"
+#include "driver/file_job.h"
 #include "driver/flag_file.h"
 #include "driver/flags.h"
 #include "driver/link_job.h"
@@ -18,7 +19,7 @@ struct plait_command {
     plait_context *context;
     driver_job work;
     input_file input;
-    plait_module *module;
+    plait_module *linked;
     const char *const *arguments;
     size_t argument_count;
     jobserver tokens;
@@ -132,16 +133,6 @@ static bool prepare_one_file(plait_command *self, const char *path)
     return make_job(self) && input_open(&self->input, path, &self->diagnostics);
 }
 
-/* Otherwise the kernel does this at exit, too late for a report to count it. */
-static void release_module(plait_command *self, worker *caller)
-{
-    event_frame *stage = pass_manager_begin_stage(caller, self->work.manager, "Releasing memory");
-    plait_module_destroy(self->module);
-    self->module = NULL;
-    input_close(&self->input);
-    pass_manager_end_stage(stage);
-}
-
 static bool run_one_file(plait_command *self)
 {
     const job_settings *settings = &self->settings;
@@ -150,13 +141,9 @@ static bool run_one_file(plait_command *self)
         return make_job(self) && refuse(self, "several inputs, or a list of them, need --out-dir");
     if (!prepare_one_file(self, path))
         return false;
-    job_item item =
-        job_item_for_file(&self->input, path, settings->output ? settings->output : "-", &self->diagnostics);
+    file_job file = {&self->input, path, settings->output ? settings->output : "-", .is_last = true};
     worker *caller = begin_work(self);
-    bool succeeded = process_item_to_file(caller, &self->work, &item);
-    self->module = item.module;
-    if (settings->scalability_report)
-        release_module(self, caller);
+    bool succeeded = file_job_run(caller, &self->work, &file, &self->diagnostics);
     return end_work(self, caller) && succeeded;
 }
 
@@ -170,7 +157,7 @@ static bool run_link(plait_command *self)
     if (paths.count == 0)
         return refuse(self, "there are no input files; see --help");
     worker *caller = begin_work(self);
-    bool succeeded = link_job_run(caller, &self->work, &paths, &self->module, &self->diagnostics);
+    bool succeeded = link_job_run(caller, &self->work, &paths, &self->linked, &self->diagnostics);
     return end_work(self, caller) && succeeded;
 }
 
@@ -238,7 +225,7 @@ bool plait_command_handle_fault(plait_command *command, const void *address)
 
 void plait_command_destroy(plait_command *command)
 {
-    plait_module_destroy(command->module);
+    plait_module_destroy(command->linked);
     input_close(&command->input);
     job_tear_down(&command->work);
     plait_context_destroy(command->context);

@@ -1,7 +1,6 @@
 /* Takes one input through reading, the pipeline and writing. */
 #include "driver/job.h"
 
-#include "driver/batch.h"
 #include "spirv/analysis/analysis.h"
 
 static read_outcome read_stage(worker *self, const driver_job *work, job_item *item,
@@ -91,19 +90,19 @@ static bool run_part(worker *self, const driver_job *work, job_item *item, const
     return as_expected;
 }
 
-static bool fail(const job_item *item, const char *message)
+bool refuse_item(const job_item *item, const char *message)
 {
     diagnose(item->diagnostics, PLAIT_ERROR, &(source_place){.file = text_of(item->source.file_name)}, "%s",
              message);
     return false;
 }
 
-static bool writes_binary(const driver_job *work, const job_item *item)
+bool item_writes_binary(const driver_job *work, const job_item *item)
 {
     return item->form != FORM_MLIR && !work->settings->writing.assembly && !writes_only_analysis(work, item);
 }
 
-static bool splits(const driver_job *work, const job_item *item)
+bool item_is_split(const driver_job *work, const job_item *item)
 {
     return work->settings->split_marker && item->form != FORM_SPIRV_BINARY;
 }
@@ -115,10 +114,10 @@ bool process_item(worker *self, const driver_job *work, job_item *item)
                  "'%s' is for SPIR-V, and this is read as MLIR", work->spirv_only_flag);
         return false;
     }
-    if (!splits(work, item))
+    if (!item_is_split(work, item))
         return run_part(self, work, item, &item->source);
-    if (writes_binary(work, item))
-        return fail(item, "binaries cannot be joined, so --split-input-file needs -S");
+    if (item_writes_binary(work, item))
+        return refuse_item(item, "binaries cannot be joined, so --split-input-file needs -S");
 
     const char *marker = work->settings->split_marker;
     bool succeeded = true, is_first = true;
@@ -130,36 +129,4 @@ bool process_item(worker *self, const driver_job *work, job_item *item)
         succeeded &= run_part(self, work, item, &part);
     }
     return succeeded;
-}
-
-job_item job_item_for_file(const input_file *input, const char *input_path, const char *output_path,
-                           plait_diagnostics *diagnostics)
-{
-    input_source source = {.file_name = input_name(input_path), .text = input->contents, .borrowed = true};
-    return (job_item){source, detect_form(&source), output_to_path(output_path), .diagnostics = diagnostics};
-}
-
-static bool has_report(const plait_diagnostics *diagnostics)
-{
-    for (uint32_t i = 0; i < diagnostics->list.count; i++)
-        if (diagnostics->list.items[i].severity == PLAIT_REPORT)
-            return true;
-    return false;
-}
-
-bool process_item_to_file(worker *self, const driver_job *work, job_item *item)
-{
-    const job_settings *settings = work->settings;
-    if (writes_binary(work, item) && !settings->output && !settings->output_directory)
-        return fail(item, "a SPIR-V binary needs -o FILE, or -o - for standard output; -S writes text");
-
-    bool succeeded = process_item(self, work, item);
-    /* On one terminal or pipe, a pass's report comes before the module. */
-    if (succeeded && strcmp(item->sink.path, "-") == 0 && has_report(item->diagnostics))
-        flush_diagnostics(item->diagnostics, work->reports);
-    bool shows_good_parts = splits(work, item) && strcmp(item->sink.path, "-") == 0; /* as mlir-opt does */
-    if ((succeeded || shows_good_parts) && !plait_pass_manager_is_cancelled(work->manager))
-        return commit_output(&item->sink, item->diagnostics) && succeeded;
-    output_abandon(&item->sink);
-    return false;
 }

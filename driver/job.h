@@ -41,8 +41,10 @@ bool process_item(worker *self, const driver_job *work, job_item *item);
 /* The part of that which follows reading, for a caller that has made `item->module` itself. */
 bool finish_item(worker *self, const driver_job *work, job_item *item, plait_diagnostics *out);
 
-job_item job_item_for_file(const input_file *input, const char *input_path, const char *output_path,
-                           plait_diagnostics *diagnostics);
+bool item_writes_binary(const driver_job *work, const job_item *item);
 
-/* process_item for a sink with a path, which it commits or abandons. */
-bool process_item_to_file(worker *self, const driver_job *work, job_item *item);
+/* Whether --split-input-file applies to it. */
+bool item_is_split(const driver_job *work, const job_item *item);
+
+/* Gives an error that names the item's file, and returns false. */
+bool refuse_item(const job_item *item, const char *message);

@@ -1,5 +1,6 @@
 /* One trial of --stress, in a child process. */
 #include "driver/context.h"
+#include "driver/file_job.h"
 #include "driver/stress.h"
 #include "runtime/instrument/events.h"
 #include "runtime/pipeline/symbols.h"
