@@ -32,9 +32,7 @@ static bool make_variant(worker *self, const driver_job *work, job_input *input,
         diagnose(item->diagnostics, PLAIT_ERROR, NULL, "only a SPIR-V module can be specialized");
         return false;
     }
-    arena_mark mark = arena_save(worker_scratch(self));
-    item->module = spirv_module_clone(input->original, worker_scratch(self));
-    arena_restore(worker_scratch(self), mark);
+    item->module = spirv_module_clone(input->original);
     apply_spirv_options(item->module, &work->settings->reading);
     spirv_specialize(self, NULL, item->module,
                      &(spirv_specialization){find_value, input, .freezes = true, .folds = true});

@@ -119,16 +119,26 @@ static plait_ref search(intern_cursor *cursor, const entity_key *key)
     return 0;
 }
 
+static plait_ref find_in(const plait_module *module, const entity_key *key, uint32_t hash)
+{
+    intern_cursor cursor = intern_begin(&module->interned, hash);
+    return search(&cursor, key);
+}
+
 plait_ref entity_find(const plait_module *module, const entity_key *key)
 {
-    intern_cursor cursor = intern_begin(&module->interned, hash_key(key));
-    return search(&cursor, key);
+    uint32_t hash = hash_key(key);
+    plait_ref inherited = module->base ? find_in(module->base, key, hash) : 0;
+    return inherited ? inherited : find_in(module, key, hash);
 }
 
 plait_ref entity_intern(plait_module *module, const entity_key *key)
 {
     assert(!(key->flags & ENTITY_NOMINAL));
     intern_cursor cursor = intern_begin(&module->interned, hash_key(key));
+    plait_ref inherited = UNLIKELY(module->base) ? find_in(module->base, key, cursor.hash) : 0;
+    if (inherited)
+        return inherited;
     entity *fresh = NULL;
     for (;;) {
         /* The loser of a race leaves its copy in the arena, where nothing refers to it. */
@@ -147,6 +157,19 @@ entity *entity_create_nominal(plait_module *module, const entity_key *key)
     entity *fresh = create(module, key, 0);
     fresh->flags |= ENTITY_NOMINAL;
     return fresh;
+}
+
+void entity_inherit(plait_module *module, const plait_module *base)
+{
+    assert(!entity_index_limit(module) && !base->base);
+    module->base = base;
+    atomic_store_explicit(&module->entity_limit, entity_index_limit(base), memory_order_relaxed);
+    for (uint32_t i = 0; i < ENTITY_SEGMENT_COUNT; i++) {
+        entity **segment = atomic_load_explicit(&base->segments[i], memory_order_relaxed);
+        uint32_t top_bit = ENTITY_FIRST_SEGMENT_BITS + i;
+        if (segment)
+            memcpy(segment_for(module, top_bit), segment, sizeof(entity *) << top_bit);
+    }
 }
 
 entity_key entity_key_of(const entity *source)

@@ -83,6 +83,10 @@ plait_ref entity_find(const plait_module *module, const entity_key *key);
  * another thread can see it. Null children or data stand for zeros. */
 entity *entity_create_nominal(plait_module *module, const entity_key *key);
 
+/* Gives a module that has no entity yet all those of `base`, under the same references. The base must have no
+ * base of its own, must outlive the module, and must get no new entity meanwhile. */
+void entity_inherit(plait_module *module, const plait_module *base);
+
 /* The key that would make this entity again. */
 entity_key entity_key_of(const entity *source);
 

@@ -51,6 +51,7 @@ struct plait_module {
 
     shared_heap heap;
     intern_table interned;
+    const plait_module *base; /* whose entities are this module's too, or NULL; see entity_inherit */
 
     /* Entities by index, in segments that double. A release publishes a segment; its entries are published
      * by whatever hands the reference to another thread. */

@@ -4,5 +4,5 @@
 #include "ir/module.h"
 
 /* Only reads the source, so any number of threads may copy one module at once. The copy borrows the source's
- * input, and so must be destroyed first. */
-plait_module *spirv_module_clone(const plait_module *source, arena *scratch);
+ * input and entities: the source must stay as it is until the copy is destroyed. */
+plait_module *spirv_module_clone(const plait_module *source);
