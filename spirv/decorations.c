@@ -104,14 +104,6 @@ bool spirv_linkage(const plait_module *module, plait_ref decorations, uint32_t *
     return true;
 }
 
-static void append_instruction(u32_vector *words, const uint32_t *instruction)
-{
-    uint32_t length = instruction_length(instruction);
-    VECTOR_RESERVE(NULL, words, words->count + length);
-    copy_bytes(words->items + words->count, instruction, length * sizeof *instruction);
-    words->count += length;
-}
-
 plait_ref spirv_filter_decorations(plait_module *module, plait_ref decorations,
                                    bool (*keep)(const uint32_t *instruction, const void *context),
                                    const void *context)
@@ -132,7 +124,7 @@ plait_ref spirv_filter_decorations(plait_module *module, plait_ref decorations,
             VECTOR_PUSH(NULL, &pairs, list->children[child + 1]);
         }
         if (is_kept)
-            append_instruction(&words, instruction);
+            append_words(NULL, &words, instruction, instruction_length(instruction));
     }
     plait_ref kept =
         spirv_decorations(module, (word_span){words.items, words.count}, pairs.items, pairs.count / 2);
@@ -141,13 +133,23 @@ plait_ref spirv_filter_decorations(plait_module *module, plait_ref decorations,
     return kept;
 }
 
+static bool is_not_linkage(const uint32_t *instruction, const void *context)
+{
+    (void)context;
+    return decoration_kind(instruction) != SpvDecorationLinkageAttributes;
+}
+
+plait_ref spirv_remove_linkage(plait_module *module, plait_ref decorations)
+{
+    return spirv_filter_decorations(module, decorations, is_not_linkage, NULL);
+}
+
 plait_ref spirv_add_decoration(plait_module *module, plait_ref decorations, const uint32_t *instruction)
 {
     word_span before = spirv_decoration_words(module, decorations);
     u32_vector words = {0};
-    FOR_EACH_INSTRUCTION(old, before)
-        append_instruction(&words, old);
-    append_instruction(&words, instruction);
+    append_words(NULL, &words, before.words, before.count);
+    append_words(NULL, &words, instruction, instruction_length(instruction));
     words.items[before.count + 1] = 0;
     const entity *list = decorations ? entity_at(module, decorations) : NULL;
     plait_ref added = spirv_decorations(module, (word_span){words.items, words.count},

@@ -47,10 +47,10 @@ static inline bool decorates_member(const uint32_t *instruction)
            opcode == SpvOpMemberDecorateIdEXT;
 }
 
+/* For one of those instructions. */
 static inline bool is_auxiliary_record(const uint32_t *instruction)
 {
-    uint32_t opcode = instruction_opcode(instruction);
-    return opcode == SpvOpExtInst || opcode == SpvOpExtInstWithForwardRefsKHR;
+    return instruction_is_extended(instruction);
 }
 
 /* The Decoration enumerant of one of those instructions; UINT32_MAX for an AuxData record. */
@@ -78,6 +78,9 @@ bool spirv_linkage(const plait_module *module, plait_ref decorations, uint32_t *
 plait_ref spirv_filter_decorations(plait_module *module, plait_ref decorations,
                                    bool (*keep)(const uint32_t *instruction, const void *context),
                                    const void *context);
+
+/* Without LinkageAttributes. */
+plait_ref spirv_remove_linkage(plait_module *module, plait_ref decorations);
 
 /* With one more instruction, which has no id operand. */
 plait_ref spirv_add_decoration(plait_module *module, plait_ref decorations, const uint32_t *instruction);

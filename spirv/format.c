@@ -29,12 +29,6 @@ static symbol_definition symbol(const plait_body *body, plait_ref op)
     return definition;
 }
 
-static bool is_not_linkage(const uint32_t *instruction, const void *context)
-{
-    (void)context;
-    return decoration_kind(instruction) != SpvDecorationLinkageAttributes;
-}
-
 /* The state is that of a copy of some symbol's op. A function's first operand may be none instead. */
 static plait_ref name_symbol(plait_module *module, op_state *state, text_span name)
 {
@@ -43,7 +37,7 @@ static plait_ref name_symbol(plait_module *module, op_state *state, text_span na
     bool is_function = state->code == SPIRV_CODE_FUNCTION;
     state->operands = operands;
     state->name = name.length ? spirv_name_key(module, name) : 0;
-    state->attributes = spirv_filter_decorations(module, state->attributes, is_not_linkage, NULL);
+    state->attributes = spirv_remove_linkage(module, state->attributes);
     operands[0] = spirv_symbol(module, spirv_opcode_of(state->code),
                                is_function ? operands[2] : entity_at(module, operands[0])->type,
                                is_function ? 0 : state->attributes, state->name);

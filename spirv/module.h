@@ -15,8 +15,8 @@
 
 #include "ir/body.h"
 #include "spirv/environment.h"
+#include "spirv/grammar/words.h"
 #include "support/bitset.h"
-#include "support/vector.h"
 
 enum {
     SPIRV_PORTABLE_ID_BOUND = 0x3FFFFF
@@ -50,11 +50,6 @@ typedef struct {
     plait_ref location; /* see spirv/locations.h */
     uint32_t section;   /* spirv_section */
 } spirv_declaration;
-
-typedef struct {
-    const uint32_t *words;
-    uint32_t count;
-} word_span;
 
 typedef struct {
     word_span input;                       /* in the host's byte order; name keys point into it */
@@ -121,31 +116,3 @@ text_span spirv_name_text(const plait_module *module, uint32_t key);
 /* Keys for such instructions, which may come from another module, and for one OpName. */
 uint32_t spirv_names_key(plait_module *module, word_span instructions);
 uint32_t spirv_name_key(plait_module *module, text_span name);
-
-/* Instructions as words. */
-
-static inline uint32_t instruction_opcode(const uint32_t *instruction)
-{
-    return instruction[0] & 0xFFFF;
-}
-
-static inline uint32_t instruction_length(const uint32_t *instruction)
-{
-    return instruction[0] >> 16;
-}
-
-static inline uint32_t instruction_head(uint32_t opcode, uint32_t length)
-{
-    return length << 16 | opcode;
-}
-
-/* How many words a string of this length fills, with its NUL. */
-static inline uint32_t string_word_count(size_t length)
-{
-    return (uint32_t)(length / sizeof(uint32_t) + 1);
-}
-
-#define FOR_EACH_INSTRUCTION(instruction, span)                      \
-    for (const uint32_t *instruction = (span).words;                 \
-         (span).count && instruction != (span).words + (span).count; \
-         instruction += instruction_length(instruction))

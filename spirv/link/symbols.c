@@ -201,12 +201,6 @@ static void join_built_ins(resolver *self)
     }
 }
 
-static bool is_not_linkage(const uint32_t *instruction, const void *context)
-{
-    (void)context;
-    return decoration_kind(instruction) != SpvDecorationLinkageAttributes;
-}
-
 void link_symbols(spirv_linker *linker)
 {
     resolver self = {.linker = linker, .module = linker->module};
@@ -228,6 +222,6 @@ void link_drop_exports(spirv_linker *linker)
         plait_ref *attributes = &node_at(root, op)->attributes;
         uint32_t linkage;
         if (spirv_linkage(linker->module, *attributes, &linkage, NULL) && linkage != SpvLinkageTypeImport)
-            *attributes = spirv_filter_decorations(linker->module, *attributes, is_not_linkage, NULL);
+            *attributes = spirv_remove_linkage(linker->module, *attributes);
     }
 }

@@ -1,13 +1,11 @@
 /* Chains the names and decorations of each id together, and gathers them for the id's definition.
  *
  * Threads add to a chain with a compare-and-swap, in any order. Gathering sorts it by place in the input. */
-#include "spirv/read/reader.h"
+#include "spirv/read/annotations.h"
 
 #include "spirv/grammar/operands.h"
 
 enum {
-    /* Groups multiply: each of their decorations is copied to each of their targets. */
-    MOST_EXPANDED_WORDS = 1 << 26,
     SHORT_CHAIN = 64,
     REPEAT_WINDOW = 256 /* how many decorations back a repeat is looked for */
 };
@@ -26,8 +24,7 @@ static uint32_t next_annotation(const reader *self, uint32_t offset)
     return offset < self->word_count ? self->links[offset / 3] : annotation_at(self, offset)[-1];
 }
 
-/* Returns the link to store for it. */
-static uint32_t push_annotation(reader *self, uint32_t id, uint32_t offset)
+uint32_t push_annotation(reader *self, uint32_t id, uint32_t offset)
 {
     _Atomic uint32_t *head = &self->ids[id].annotations;
     uint32_t next = 0;
@@ -38,7 +35,7 @@ static uint32_t push_annotation(reader *self, uint32_t id, uint32_t offset)
 }
 
 /* A link of 0 is left unwritten, so that most of the table's pages are never touched. */
-static void link_to(reader *self, uint32_t id, const uint32_t *instruction)
+void link_to(reader *self, uint32_t id, const uint32_t *instruction)
 {
     uint32_t offset = offset_of(self, instruction), next = push_annotation(self, id, offset);
     if (next)
@@ -72,7 +69,11 @@ static int plain_parameter_count(uint32_t kind)
     switch (kind) {
     case SpvDecorationRelaxedPrecision:
     case SpvDecorationBlock:
+    case SpvDecorationBufferBlock:
+    case SpvDecorationRowMajor:
     case SpvDecorationColMajor:
+    case SpvDecorationFlat:
+    case SpvDecorationRestrict:
     case SpvDecorationAliased:
     case SpvDecorationConstant:
     case SpvDecorationNonWritable:
@@ -155,8 +156,7 @@ static void sort_chain(u32_vector *chain)
     }
 }
 
-/* The last in the input comes first. */
-static u32_vector chain_of(const reader *self, uint32_t id, arena *scratch)
+u32_vector chain_of(const reader *self, uint32_t id, arena *scratch)
 {
     u32_vector chain = {0};
     VECTOR_RESERVE(scratch, &chain, SHORT_CHAIN);
@@ -172,15 +172,6 @@ static u32_vector chain_of(const reader *self, uint32_t id, arena *scratch)
     if (!is_sorted)
         sort_chain(&chain);
     return chain;
-}
-
-static uint32_t append_words(u32_vector *words, const uint32_t *from, uint32_t count, arena *memory)
-{
-    uint32_t start = words->count;
-    VECTOR_RESERVE(memory, words, start + count);
-    memcpy(words->items + start, from, count * sizeof *from);
-    words->count += count;
-    return start;
 }
 
 static void note_id(annotation_list *list, uint32_t position, arena *scratch)
@@ -201,7 +192,7 @@ static void gather_record(annotation_list *list, uint32_t start, arena *scratch)
 
 static void gather_decoration(annotation_list *list, const uint32_t *instruction, arena *scratch)
 {
-    uint32_t start = append_words(&list->words, instruction, instruction_length(instruction), scratch);
+    uint32_t start = append_words(scratch, &list->words, instruction, instruction_length(instruction));
     if (is_auxiliary_record(instruction)) {
         gather_record(list, start, scratch);
         return;
@@ -226,7 +217,7 @@ static uint32_t scattered_names(reader *self, const u32_vector *chain, arena *sc
     for (uint32_t i = chain->count; i--;) {
         const uint32_t *instruction = annotation_at(self, chain->items[i]);
         if (is_name(instruction)) {
-            uint32_t start = append_words(&words, instruction, instruction_length(instruction), scratch);
+            uint32_t start = append_words(scratch, &words, instruction, instruction_length(instruction));
             words.items[start + 1] = 0;
         }
     }
@@ -270,92 +261,4 @@ annotation_list gather_annotations(reader *self, uint32_t id, arena *scratch)
     if (!is_one_run)
         list.name = scattered_names(self, &chain, scratch);
     return list;
-}
-
-/* Groups and records. */
-
-static uint32_t member_form_of(uint32_t opcode)
-{
-    if (opcode == SpvOpDecorateId)
-        return SpvOpMemberDecorateIdEXT;
-    return opcode == SpvOpDecorateString ? SpvOpMemberDecorateString : SpvOpMemberDecorate;
-}
-
-/* `target` points at the id and, for a member, its index. */
-static bool copy_to_target(reader *self, const uint32_t *use, const uint32_t *decoration,
-                           const uint32_t *target)
-{
-    bool to_member = instruction_opcode(use) == SpvOpGroupMemberDecorate;
-    uint32_t opcode = instruction_opcode(decoration), length = instruction_length(decoration);
-    if (self->expanded.count > MOST_EXPANDED_WORDS || length + to_member > SPIRV_MAX_INSTRUCTION_WORDS)
-        return reader_fail(self, use, "expands to more than %d words of decorations", MOST_EXPANDED_WORDS);
-    uint32_t link = push_annotation(self, target[0], self->word_count + self->expanded.count + 1);
-    VECTOR_PUSH(NULL, &self->expanded, link);
-    VECTOR_PUSH(NULL, &self->expanded,
-                instruction_head(to_member ? member_form_of(opcode) : opcode, length + to_member));
-    append_words(&self->expanded, target, 1U + to_member, NULL);
-    append_words(&self->expanded, decoration + 2, length - 2, NULL);
-    return true;
-}
-
-static bool expand_group(reader *self, const uint32_t *use, const u32_vector *chain)
-{
-    uint32_t step = instruction_opcode(use) == SpvOpGroupMemberDecorate ? 2 : 1;
-    uint32_t length = instruction_length(use);
-    if ((length - 2) % step)
-        return reader_fail(self, use, "has too few operands");
-    for (const uint32_t *target = use + 2; target != use + length; target += step) {
-        if (*target - 1 >= self->bound - 1 || id_value(self, *target) == UNUSABLE_ID)
-            return reader_use_fault(self, use, *target);
-        for (uint32_t i = chain->count; i--;) {
-            const uint32_t *decoration = self->words + chain->items[i];
-            uint32_t opcode = instruction_opcode(decoration);
-            if ((opcode == SpvOpDecorate || opcode == SpvOpDecorateId || opcode == SpvOpDecorateString) &&
-                !copy_to_target(self, use, decoration, target))
-                return false;
-        }
-    }
-    return true;
-}
-
-bool is_local_record(const reader *self, const uint32_t *instruction)
-{
-    if (!is_auxiliary_record(instruction) || instruction_length(instruction) != AUXILIARY_LENGTH ||
-        instruction[AUXILIARY_NUMBER] != AUXILIARY_INSTRUCTION_METADATA)
-        return false;
-    uint32_t target = instruction[AUXILIARY_TARGET];
-    if (target - 1 >= self->bound - 1 || id_value(self, target))
-        return false;
-    plait_ref import = id_value(self, instruction[EXTENDED_SET]);
-    if (!ref_is_immediate(import))
-        return text_is(spirv_text_of(self->module, import), SPIRV_AUXILIARY_SET);
-    const uint32_t *definition = self->words + ref_index(import);
-    return instruction_opcode(definition) == SpvOpExtInstImport &&
-           text_is(spirv_string_at(definition + 2, instruction_length(definition) - 2), SPIRV_AUXILIARY_SET);
-}
-
-static bool link_deferred(reader *self, const uint32_t *instruction)
-{
-    if (is_auxiliary_record(instruction)) {
-        if (is_local_record(self, instruction))
-            link_to(self, instruction[AUXILIARY_TARGET], instruction);
-        return true;
-    }
-    if (id_value(self, instruction[1]) != UNUSABLE_ID)
-        return reader_use_fault(self, instruction, instruction[1]);
-    u32_vector chain = chain_of(self, instruction[1], NULL);
-    bool is_expanded = expand_group(self, instruction, &chain);
-    free(chain.items);
-    return is_expanded;
-}
-
-bool link_deferred_annotations(reader *self)
-{
-    for (uint32_t i = 0; i < self->segments.count; i++) {
-        const u32_vector *deferred = &self->segments.items[i].deferred;
-        for (uint32_t j = 0; j < deferred->count; j++)
-            if (!link_deferred(self, self->words + deferred->items[j]))
-                return false;
-    }
-    return true;
 }

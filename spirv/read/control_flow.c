@@ -4,6 +4,11 @@
 #include "ir/query.h"
 #include "ir/storage.h"
 
+enum {
+    LEAST_PHI_VALUE_LIMIT = 1 << 16,
+    PHI_VALUES_FOR_EACH_OPERAND = 128
+};
+
 bool read_label(function_reader *self, const uint32_t *instruction)
 {
     if (self->is_in_block)
@@ -182,6 +187,21 @@ static bool fill_phi(function_reader *self, pending_phi phi, incoming_value *by_
     return true;
 }
 
+/* A phi names each predecessor once, but an argument has a value for each edge, and a switch has many. */
+static bool can_afford_phis(function_reader *self)
+{
+    uint64_t values = 0, limit = LEAST_PHI_VALUE_LIMIT +
+                                 (uint64_t)PHI_VALUES_FOR_EACH_OPERAND * self->body->operand_size.count;
+    for (uint32_t i = 0; i < self->phis.count; i++) {
+        values += block_incoming_count(self->body, node_at(self->body, self->phis.items[i].argument)->parent);
+        limit += instruction_length(self->shared->words + self->phis.items[i].offset);
+        if (values > limit)
+            return reader_give_up(self->shared, self->shared->words + self->phis.items[i].offset,
+                                  "is one of too many behind the cases of a switch");
+    }
+    return true;
+}
+
 bool connect_blocks(function_reader *self)
 {
     plait_body *body = self->body;
@@ -196,6 +216,8 @@ bool connect_blocks(function_reader *self)
     }
     if (!self->phis.count)
         return true;
+    if (!can_afford_phis(self))
+        return false;
     incoming_value *by_block = ARENA_ZEROED(self->scratch, incoming_value, body_block_limit(body));
     for (uint32_t i = 0; i < self->phis.count; i++)
         if (!fill_phi(self, self->phis.items[i], by_block))

@@ -2,6 +2,8 @@
 #include "spirv/read/reader.h"
 
 #include "spirv/locations.h"
+#include "spirv/read/annotations.h"
+#include "spirv/read/resolve.h"
 
 typedef struct {
     resolver entities;
@@ -78,11 +80,22 @@ static void note_volatile_storage(reader *self, const entity *declared, const sp
                                  memory_order_relaxed);
 }
 
+/* Spares a string that a line or a record has asked for a second pass over its text, which may be long. */
+static plait_ref decoded_string(const reader *self, const uint32_t *instruction)
+{
+    if (instruction_opcode(instruction) != SpvOpString || is_annotated(self, instruction[1]))
+        return 0;
+    plait_ref string = id_value(self, instruction[1]);
+    return ref_is_entity(string) ? string : 0;
+}
+
 static bool read_declaration(segment_reader *self, const uint32_t *instruction)
 {
     reader *shared = self->entities.shared;
     spirv_declaration *declaration = self->declaration++;
-    *declaration = (spirv_declaration){0};
+    *declaration = (spirv_declaration){decoded_string(shared, instruction), .section = SECTION_SOURCES};
+    if (declaration->entity)
+        return true;
     if (UNLIKELY(is_local_record(shared, instruction))) {
         atomic_store_explicit(&shared->has_blank_declarations, true, memory_order_relaxed);
         return resolve_id(&self->entities, instruction, instruction[AUXILIARY_KIND]);
@@ -146,7 +159,7 @@ static void read_segments(worker *thread, void *context, size_t begin, size_t en
         read_segment(&self);
         entities = self.entities;
     }
-    free(entities.wanted.items);
+    resolver_release(&entities);
 }
 
 static uint64_t declarations_weight(void *context, size_t index)
@@ -170,7 +183,7 @@ static void read_function_symbols(worker *thread, void *context, size_t begin, s
         const uint32_t *instruction = shared->words + shared->functions.items[i].begin;
         resolve_id(&entities, instruction, instruction[2]);
     }
-    free(entities.wanted.items);
+    resolver_release(&entities);
 }
 
 static bool has_memory_model(reader *self)

@@ -14,7 +14,7 @@ typedef struct {
     uint32_t begin;
     uint32_t end; /* the first instruction of the next chunk, or the one that is badly framed */
     bool is_broken;
-    u32_vector marks; /* the offsets of OpFunction and OpFunctionEnd; on malloc */
+    u32_vector marks; /* the offsets of OpFunction, OpFunctionEnd and the first type; on malloc */
 } chunk;
 
 typedef struct {
@@ -49,14 +49,19 @@ static void walk_chunk(const reader *self, chunk *part, uint32_t offset, uint32_
     part->begin = offset;
     part->marks.count = 0;
     part->is_broken = false;
+    bool has_type = false;
     while (offset < limit) {
         uint32_t length = instruction_length(words + offset), opcode = instruction_opcode(words + offset);
         if (UNLIKELY(length - 1 >= word_count - offset)) {
             part->is_broken = true;
             break;
         }
-        if (UNLIKELY(opcode == SpvOpFunction || opcode == SpvOpFunctionEnd))
-            VECTOR_PUSH(NULL, &part->marks, offset);
+        if (UNLIKELY(opcode >= SpvOpTypeVoid && opcode <= SpvOpFunctionEnd)) {
+            bool is_type = opcode <= SpvOpTypeForwardPointer;
+            if (opcode == SpvOpFunction || opcode == SpvOpFunctionEnd || (is_type && !has_type))
+                VECTOR_PUSH(NULL, &part->marks, offset);
+            has_type |= is_type;
+        }
         offset += length;
     }
     part->end = offset;
@@ -114,6 +119,10 @@ static void end_segment(reader *self, framing_cursor *cursor, uint32_t end)
 static bool take_mark(reader *self, framing_cursor *cursor, uint32_t offset)
 {
     const uint32_t *instruction = self->words + offset;
+    if (instruction_opcode(instruction) <= SpvOpTypeForwardPointer) {
+        end_segment(self, cursor, offset); /* so that what comes before the types can be decoded after them */
+        return true;
+    }
     if (instruction_opcode(instruction) == SpvOpFunction) {
         if (!cursor->outside_from)
             return reader_fail(self, instruction, "is inside another function");

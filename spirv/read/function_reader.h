@@ -3,7 +3,7 @@
 #pragma once
 
 #include "spirv/locations.h"
-#include "spirv/read/reader.h"
+#include "spirv/read/annotations.h"
 
 typedef struct {
     plait_ref argument;

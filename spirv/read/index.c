@@ -1,6 +1,6 @@
 /* Notes where each global id is defined and annotated, and counts what each segment declares, so that the
  * segments can then be decoded in any order. */
-#include "spirv/read/reader.h"
+#include "spirv/read/annotations.h"
 
 instruction_role role_outside_functions(uint32_t opcode)
 {
@@ -78,7 +78,7 @@ static bool index_declaration(reader *self, segment *part, const uint32_t *instr
     part->declarations++;
     if (!part->first_type && grammar->flags & SPIRV_DECLARES_TYPE)
         part->first_type = offset;
-    if (is_auxiliary_record(instruction) && instruction_length(instruction) == AUXILIARY_LENGTH &&
+    if (instruction_is_extended(instruction) && instruction_length(instruction) == AUXILIARY_LENGTH &&
         instruction[AUXILIARY_NUMBER] == AUXILIARY_INSTRUCTION_METADATA)
         VECTOR_PUSH(NULL, &part->deferred, offset);
     if (grammar->opcode == SpvOpTypeForwardPointer)

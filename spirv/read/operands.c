@@ -61,7 +61,7 @@ bool reader_use_fault(reader *self, const uint32_t *instruction, uint32_t id)
     const spirv_instruction *grammar = reader_grammar(self, definition);
     if (!grammar)
         return false;
-    bool is_record = is_auxiliary_record(instruction) && !is_in_function(self, instruction);
+    bool is_record = instruction_is_extended(instruction) && !is_in_function(self, instruction);
     if (is_record && is_in_function(self, definition))
         return reader_give_up(self, instruction, "is outside the functions but uses %%%u, which is in one",
                               id);
@@ -98,6 +98,10 @@ static uint32_t walk_operands(reader *self, const uint32_t *instruction, const s
     spirv_walk walk;
     spirv_walk_begin(&walk, grammar, instruction + first, instruction_length(instruction) - first, 0);
     while (spirv_walk_next(&walk)) {
+        if (UNLIKELY(walk.is_unknown) && walk.operand_class == SPIRV_OPERAND_OPCODE) {
+            reader_give_up(self, instruction, "has an unknown operation, %u", walk.words[0]);
+            return UINT32_MAX;
+        }
         if (walk.operand_class == SPIRV_OPERAND_STRING) {
             operands[count++] = spirv_text(self->module, spirv_string_at(walk.words, walk.word_count));
         } else if (walk.operand_class != SPIRV_OPERAND_ID) {

@@ -81,6 +81,7 @@ typedef struct {
     id_entry *ids;
     uint32_t *links;     /* by a third of an annotation's offset: the next of the same id */
     u32_vector expanded; /* decorations from groups, each after its link; offsets go on from the input's */
+    uint64_t expansion_cost; /* the words of the groups' annotations, once for each target */
 
     uint32_t first_type;
     bool has_globals; /* the segments from there on are decoded */
@@ -173,66 +174,6 @@ const spirv_instruction *extended_grammar(reader *self, const uint32_t *instruct
 
 /* The entity for an OpLine, once its file is decoded. False after a fault; none for OpNoLine. */
 bool read_line(reader *self, const uint32_t *instruction, plait_ref *line);
-
-/* Names and decorations (annotations.c). */
-
-/* Checks an OpName, a decoration or an OpTypeForwardPointer, and chains it to its target. */
-bool link_annotation(reader *self, const uint32_t *instruction);
-
-/* After the index: expands groups and chains AuxData records. */
-bool link_deferred_annotations(reader *self);
-
-/* Whether a global instruction is an AuxData record about an instruction in a function. */
-bool is_local_record(const reader *self, const uint32_t *instruction);
-
-typedef struct {
-    uint32_t name;
-    bool is_forward_pointer;
-    u32_vector words;    /* of its decorations */
-    u32_vector id_pairs; /* as in spirv/decorations.h, but still with ids */
-} annotation_list;
-
-static inline bool is_annotated(const reader *self, uint32_t id)
-{
-    return atomic_load_explicit(&self->ids[id].annotations, memory_order_relaxed) != 0;
-}
-
-/* The vectors go in `scratch`. */
-annotation_list gather_annotations(reader *self, uint32_t id, arena *scratch);
-
-/* The one instruction that annotates the id; NULL if there are more, or it comes from a group. */
-static inline const uint32_t *only_annotation(const reader *self, uint32_t id)
-{
-    uint32_t offset = atomic_load_explicit(&self->ids[id].annotations, memory_order_relaxed);
-    return offset < self->word_count ? self->words + offset : NULL;
-}
-
-/* The decorations, once every id in the pairs has been replaced by its entity. */
-static inline plait_ref finish_decorations(plait_module *module, const annotation_list *list)
-{
-    if (!list->words.count)
-        return 0;
-    return spirv_decorations(module, (word_span){list->words.items, list->words.count}, list->id_pairs.items,
-                             list->id_pairs.count / 2);
-}
-
-/* Entities (resolve.c). */
-
-/* One thread's means of decoding global definitions in whatever order they need each other. */
-typedef struct {
-    reader *shared;
-    arena *scratch;
-    u32_vector wanted; /* a stack of ids; on malloc */
-} resolver;
-
-/* The entity of a global id, decoding it and all that it needs if no thread has. None after a fault. */
-plait_ref resolve_id(resolver *self, const uint32_t *user, uint32_t id);
-
-/* Decodes an instruction's type, decorations and operands. The operands go in scratch memory. */
-bool resolve_form(resolver *self, const uint32_t *instruction, spirv_form *form, uint32_t *name);
-
-/* The entity for a whole form with a result: the one that this or another thread makes. */
-plait_ref publish_form(reader *self, const uint32_t *instruction, const spirv_form *form, uint32_t name);
 
 /* Root ops (root.c). Variables come first, then functions; threads fill in different ones. */
 

@@ -3,9 +3,9 @@
  * A thread that needs a definition which no thread has finished decodes it too. Interned entities come out
  * the same, and of two nominal ones the first to be published wins. Records and forward-declared pointers may
  * be parts of cycles: on demand they are only shells, which the thread that owns their segment fills. */
-#include "spirv/read/reader.h"
+#include "spirv/read/resolve.h"
 
-#include "spirv/grammar/operands.h"
+#include "spirv/read/annotations.h"
 
 typedef enum {
     DECODED,
@@ -76,7 +76,7 @@ static progress take_operands(resolver *self, const uint32_t *instruction, const
     word_span more = continuations(self->shared, instruction);
     plait_ref *operands = ARENA_ARRAY(self->scratch, plait_ref, instruction_length(instruction) + more.count);
     uint32_t first = 1 + spirv_result_words(grammar), lead = 0;
-    if (is_auxiliary_record(instruction)) {
+    if (instruction_is_extended(instruction)) {
         progress step = take_set(self, instruction, &operands[0], &grammar);
         if (step != DECODED)
             return step;
@@ -290,7 +290,7 @@ static progress try_definition(resolver *self, const uint32_t *instruction)
     uint32_t opcode = instruction_opcode(instruction), name;
     if (opcode == SpvOpFunction || role_outside_functions(opcode) == ROLE_VARIABLE)
         return try_symbol(self, instruction);
-    if (is_auxiliary_record(instruction)) {
+    if (instruction_is_extended(instruction)) {
         plait_ref import;
         const spirv_instruction *grammar;
         progress step = take_set(self, instruction, &import, &grammar);
@@ -310,26 +310,37 @@ static progress try_definition(resolver *self, const uint32_t *instruction)
     return step;
 }
 
-/* Without a cycle, each id on the stack stands for a different word of the input or of an expanded group. */
+/* An id that comes to the top while it waits further down the stack is part of a cycle. */
 static bool resolve_wanted(resolver *self)
 {
     reader *shared = self->shared;
     while (self->wanted.count) {
-        plait_ref value = id_value(shared, VECTOR_LAST(&self->wanted));
+        uint32_t height = self->wanted.count, id = VECTOR_LAST(&self->wanted);
+        plait_ref value = id_value(shared, id);
         if (ref_is_entity(value)) {
             self->wanted.count--;
             continue;
         }
         const uint32_t *instruction = shared->words + ref_index(value);
-        if (self->wanted.count > shared->word_count + shared->expanded.count)
-            return reader_fail(shared, instruction, "is defined in terms of itself");
         arena_mark mark = arena_save(self->scratch);
         progress step = try_definition(self, instruction);
         arena_restore(self->scratch, mark);
         if (step == FAILED)
             return false;
+        if (step == DECODED)
+            continue;
+        uint32_t *waiting_at = hash_map_at(NULL, &self->waiters, id);
+        if (*waiting_at && *waiting_at != height)
+            return reader_fail(shared, instruction, "is defined in terms of itself");
+        *waiting_at = height;
     }
     return true;
+}
+
+void resolver_release(resolver *self)
+{
+    free(self->wanted.items);
+    free(self->waiters.slots);
 }
 
 plait_ref resolve_id(resolver *self, const uint32_t *user, uint32_t id)

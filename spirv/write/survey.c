@@ -94,7 +94,7 @@ const uint8_t *survey_declarations(worker *self, spirv_contents *contents, const
 {
     uint32_t count = spirv_module_of(contents->module)->declared.count;
     survey work = {contents, listings, ARENA_ZEROED(&contents->memory, uint8_t, count), 0};
-    if (!self || worker_thread_count(self) == 1 || count <= DECLARATIONS_IN_STEP)
+    if (!self || count <= DECLARATIONS_IN_STEP)
         return work.orders;
     const spirv_declaration *declared = spirv_module_of(contents->module)->declared.items;
     while (work.first_in_trailer < count && declared[work.first_in_trailer].section != SECTION_TRAILER)
