@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plait/pipeline.h"
+#include "support/intern_table.h"
 #include "support/text.h"
 #include "support/vector.h"
 
@@ -17,11 +18,16 @@ typedef struct {
 
 typedef void (*manager_installer)(plait_pass_manager *manager);
 
-/* Any thread may use it at any time. */
+typedef struct installer_node installer_node;
+
+/* Any thread may use it at any time. Only adding to it and listing it take the lock. */
 typedef struct {
+    intern_table by_name;
+    _Atomic(installer_node *) first_installer; /* a release on a link publishes the node after it */
+
     pthread_mutex_t lock;
-    VECTOR(registry_entry) entries; /* sorted by name */
-    VECTOR(manager_installer) installers;
+    VECTOR(const registry_entry *) entries;
+    _Atomic(installer_node *) *last_link;
     arena memory;
 } pass_registry;
 
