@@ -17,7 +17,8 @@ const char *plait_version(void)
 plait_context *plait_context_create(unsigned threads)
 {
     plait_context *context = context_create(threads);
-    context->dialects = memory_zeroed(1, sizeof *context->dialects);
+    context->driver =
+        memory_zeroed(1, sizeof *context->driver + recipe_count * sizeof *context->driver->by_recipe);
     register_builtin_passes(context);
     return context;
 }
@@ -26,9 +27,15 @@ void plait_context_destroy(plait_context *context)
 {
     if (!context)
         return;
-    if (context->dialects->mlir)
-        mlir_dialects_destroy(context->dialects->mlir);
-    free(context->dialects);
+    if (context->driver->dialects)
+        mlir_dialects_destroy(context->driver->dialects);
+    for (size_t i = 0; i < recipe_count; i++) {
+        flag_pipelines *kept = atomic_load_explicit(&context->driver->by_recipe[i], memory_order_acquire);
+        if (kept)
+            flag_pipelines_free(kept);
+        free(kept);
+    }
+    free(context->driver);
     context_destroy(context);
 }
 
@@ -37,7 +44,7 @@ bool plait_load_dialect(plait_context *context, const char *path, plait_diagnost
     input_file json;
     if (!input_open(&json, path, diagnostics))
         return false;
-    mlir_dialects **dialects = &context->dialects->mlir;
+    mlir_dialects **dialects = &context->driver->dialects;
     if (!*dialects)
         *dialects = mlir_dialects_create();
     mlir_dialects *extended = mlir_dialects_extend(*dialects, path, json.contents, diagnostics);

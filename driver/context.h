@@ -1,12 +1,14 @@
 /* What the driver adds to the runtime's context. */
 #pragma once
 
-#include "driver/settings.h"
+#include "driver/flag_pipelines.h"
 #include "mlir/op.h"
 #include "runtime/context.h"
 
-struct dialect_registries {
-    mlir_dialects *mlir; /* NULL until a dialect is loaded */
+struct driver_registries {
+    mlir_dialects *dialects; /* NULL until a dialect is loaded */
+    /* In the order of `recipes`; NULL until first used. A release publishes the pipelines. */
+    _Atomic(flag_pipelines *) by_recipe[];
 };
 
 void register_builtin_passes(plait_context *context);

@@ -104,7 +104,7 @@ read_outcome read_module(worker *self, const read_request *request, const input_
         return read_spirv_binary(self, request, source, NULL, out);
     if (request->form == FORM_SPIRV_ASSEMBLY)
         return read_spirv_assembly(self, request, source, out);
-    mlir_read_options options = {request->context->dialects->mlir,
+    mlir_read_options options = {request->context->driver->dialects,
                                  request->options.allow_unregistered_dialects};
     return (read_outcome){.module = mlir_read(self, source, &options, out)};
 }

@@ -8,7 +8,7 @@ static read_outcome read_stage(worker *self, const driver_job *work, job_item *i
 {
     const job_settings *settings = work->settings;
     bool may_copy = !settings->writing.assembly && !settings->module_analysis &&
-                    plait_pipeline_only_optimizes(work->spirv_pipeline);
+                    plait_pipeline_only_optimizes(work->pipelines.spirv);
     read_request request = {work->context, item->form, settings->reading,
                             .copy_to = may_copy ? &item->sink : NULL, .target = work->target};
     event_frame *stage = pass_manager_begin_stage(self, work->manager, "Reading");
@@ -19,7 +19,7 @@ static read_outcome read_stage(worker *self, const driver_job *work, job_item *i
 
 static bool pipeline_stage(worker *self, const driver_job *work, const job_item *item, plait_diagnostics *out)
 {
-    const plait_pipeline *pipeline = item->form == FORM_MLIR ? work->mlir_pipeline : work->spirv_pipeline;
+    const plait_pipeline *pipeline = item->form == FORM_MLIR ? work->pipelines.mlir : work->pipelines.spirv;
     if (work->settings->dump_pipeline) {
         char *text = plait_pipeline_print(pipeline, item->module);
         (void)fprintf(work->reports, "%s\n", text);
@@ -109,9 +109,9 @@ bool item_is_split(const driver_job *work, const job_item *item)
 
 bool process_item(worker *self, const driver_job *work, job_item *item)
 {
-    if (item->form == FORM_MLIR && work->spirv_only_flag) {
+    if (item->form == FORM_MLIR && work->pipelines.spirv_only_flag) {
         diagnose(item->diagnostics, PLAIT_ERROR, &(source_place){.file = text_of(item->source.file_name)},
-                 "'%s' is for SPIR-V, and this is read as MLIR", work->spirv_only_flag);
+                 "'%s' is for SPIR-V, and this is read as MLIR", work->pipelines.spirv_only_flag);
         return false;
     }
     if (!item_is_split(work, item))

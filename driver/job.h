@@ -1,6 +1,7 @@
 /* A job: what one list of flags does to any number of inputs. */
 #pragma once
 
+#include "driver/flag_pipelines.h"
 #include "driver/formats.h"
 #include "driver/input.h"
 #include "driver/settings.h"
@@ -13,10 +14,8 @@ typedef struct {
     const job_settings *settings;
     FILE *reports;
     plait_pass_manager *manager;
-    plait_pipeline *spirv_pipeline;
-    plait_pipeline *mlir_pipeline;
-    const spirv_target *target;  /* NULL for none */
-    const char *spirv_only_flag; /* the first that makes MLIR input an error, or NULL */
+    flag_pipelines pipelines;
+    const spirv_target *target; /* NULL for none */
 } driver_job;
 
 /* The settings and the stream must outlive the job. Destroy it whatever the result. */

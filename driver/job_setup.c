@@ -1,62 +1,5 @@
-/* Makes a job's pipelines and instrumentations from its settings. */
+/* Makes a job's target, checks and instrumentations from its settings. */
 #include "driver/job.h"
-
-static bool add_spelling(driver_job *self, const pipeline_step *step, plait_diagnostics *out)
-{
-    const spelling *row = step->spelling;
-    if (!self->spirv_only_flag)
-        self->spirv_only_flag = step->argument;
-    if (row->value != SPELLING_PAIRS)
-        return plait_pipeline_add_list(self->spirv_pipeline, row->passes, out);
-    buffer options = {0};
-    buffer_printf(&options, "values=\"%s\"", step->options);
-    bool added = plait_pipeline_add(self->spirv_pipeline, row->passes, buffer_string(&options), out);
-    buffer_free(&options);
-    return added;
-}
-
-static bool refuse_step(const pipeline_step *step, plait_diagnostics *out)
-{
-    if (is_unsupported_spelling(step->name))
-        diagnose(out, PLAIT_ERROR, NULL, "'--%s' is a flag of spirv-opt's that plait does not have",
-                 step->name);
-    else
-        diagnose(out, PLAIT_ERROR, NULL, "unknown flag or pass '%s'; see --help and --list-passes",
-                 step->argument);
-    return false;
-}
-
-static bool add_step(driver_job *self, const pipeline_step *step, plait_diagnostics *out)
-{
-    if (step->spelling)
-        return add_spelling(self, step, out);
-    if (step->recipe)
-        return plait_pipeline_add_list(self->spirv_pipeline, step->recipe->spirv, out) &&
-               plait_pipeline_add_list(self->mlir_pipeline, step->recipe->mlir, out);
-    if (!plait_is_registered(self->context, step->name))
-        return refuse_step(step, out);
-    return plait_pipeline_add(self->spirv_pipeline, step->name, step->options, out) &&
-           plait_pipeline_add(self->mlir_pipeline, step->name, step->options, out);
-}
-
-static bool build_pipelines(driver_job *self, plait_diagnostics *out)
-{
-    const job_settings *settings = self->settings;
-    if (settings->pipeline && settings->steps.count == 0) {
-        self->spirv_pipeline = self->mlir_pipeline =
-            plait_pipeline_parse(self->context, settings->pipeline, out);
-        return self->spirv_pipeline;
-    }
-    self->spirv_pipeline = plait_pipeline_create(self->context);
-    self->mlir_pipeline = plait_pipeline_create(self->context);
-    for (uint32_t i = 0; i < settings->steps.count; i++)
-        if (!add_step(self, &settings->steps.items[i], out))
-            return false;
-    if (settings->pipeline)
-        diagnose(out, PLAIT_ERROR, NULL, "'%s' cannot be used with --pass-pipeline or --run-reproducer",
-                 settings->steps.items[0].argument);
-    return !settings->pipeline;
-}
 
 static bool enable_ir_printing(const driver_job *self, plait_diagnostics *out)
 {
@@ -99,8 +42,8 @@ static bool find_target(driver_job *self, plait_diagnostics *out)
 {
     const char *name = self->settings->target_env;
     self->target = name ? spirv_target_named(name) : NULL;
-    if (name && !self->spirv_only_flag)
-        self->spirv_only_flag = "--target-env";
+    if (name && !self->pipelines.spirv_only_flag)
+        self->pipelines.spirv_only_flag = "--target-env";
     if (!name || self->target)
         return true;
     buffer known = {0};
@@ -143,17 +86,13 @@ bool job_set_up(driver_job *self, plait_context *context, const job_settings *se
                  "'--print-module-analysis' takes one input, so it cannot go with '--out-dir'");
         return false;
     }
-    return build_pipelines(self, out) && find_target(self, out) && enable_checks(self, out) &&
-           enable_reports(self, out);
+    return flag_pipelines_build(&self->pipelines, context, settings, out) && find_target(self, out) &&
+           enable_checks(self, out) && enable_reports(self, out);
 }
 
 void job_tear_down(driver_job *self)
 {
-    if (self->manager)
-        plait_pass_manager_destroy(self->manager);
-    if (self->mlir_pipeline != self->spirv_pipeline)
-        plait_pipeline_destroy(self->mlir_pipeline);
-    if (self->spirv_pipeline)
-        plait_pipeline_destroy(self->spirv_pipeline);
+    plait_pass_manager_destroy(self->manager);
+    flag_pipelines_free(&self->pipelines);
     *self = (driver_job){0};
 }

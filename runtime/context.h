@@ -4,13 +4,13 @@
 #include "runtime/pipeline/registry.h"
 #include "runtime/scheduler/scheduler.h"
 
-/* The formats' own registries. Whoever makes the context defines, sets and frees them. */
-typedef struct dialect_registries dialect_registries;
+/* Dialects and recipes. Whoever makes the context defines, sets and frees them. */
+typedef struct driver_registries driver_registries;
 
 struct plait_context {
     scheduler *pool;
     pass_registry passes;
-    dialect_registries *dialects;
+    driver_registries *driver;
 };
 
 /* A context with nothing registered. `threads` counts the caller; 0 is every usable core. */
