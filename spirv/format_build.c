@@ -217,6 +217,14 @@ bool spirv_can_build(const plait_body *body, plait_ref like, plait_meaning meani
     return fits_result(module, meaning, how, type);
 }
 
+/* A kernel may take apart and put together composites of numbers that it cannot compute with. */
+static bool takes_storage_only(const plait_module *module, plait_meaning meaning)
+{
+    bool moves_part = meaning == PLAIT_MEANING_EXTRACT || meaning == PLAIT_MEANING_INSERT ||
+                      meaning == PLAIT_MEANING_EXTRACT_DYNAMIC || meaning == PLAIT_MEANING_INSERT_DYNAMIC;
+    return meaning == PLAIT_MEANING_COPY || (moves_part && !spirv_environment_of(module)->is_shader);
+}
+
 static bool fits_operands(const plait_body *body, plait_meaning meaning, plait_ref type,
                           const plait_ref *operands, uint32_t count)
 {
@@ -229,7 +237,7 @@ static bool fits_operands(const plait_body *body, plait_meaning meaning, plait_r
     if (how->rules & RESIZES)
         return !is_boolean(module, first) &&
                lane_type(module, first)->extent != lane_type(module, type)->extent;
-    if (spirv_type_is_storage_only(module, first) && meaning != PLAIT_MEANING_COPY)
+    if (spirv_type_is_storage_only(module, first) && !takes_storage_only(module, meaning))
         return false;
     bool takes_booleans =
         how->boolean || !(meaning_is_elementwise(meaning) || meaning_is_conversion(meaning));
@@ -321,15 +329,17 @@ static bool add_alignment(const plait_body *body, plait_ref like, op_state *stat
 }
 
 /* Before 1.4 each lane needs its own condition. */
-static void widen_condition(plait_rewriter *rewriter, op_state *state, plait_ref *room)
+static bool widen_condition(plait_rewriter *rewriter, op_state *state, plait_ref *room)
 {
     plait_module *module = rewriter->body->module;
     plait_ref condition = state->operands[0], type = value_type(rewriter->body, condition);
     if (spirv_environment_of(module)->version >= 4 || entity_kind_of(module, state->type) != TYPE_VECTOR ||
         entity_kind_of(module, type) == TYPE_VECTOR)
-        return;
+        return true;
     plait_ref lanes[MOST_LANES];
-    uint32_t count = MIN(type_element_count(module, state->type), MOST_LANES);
+    uint32_t count = type_element_count(module, state->type);
+    if (count > MOST_LANES)
+        return false;
     for (uint32_t i = 0; i < count; i++)
         lanes[i] = condition;
     memcpy(room, state->operands, 3 * sizeof *room);
@@ -338,6 +348,7 @@ static void widen_condition(plait_rewriter *rewriter, op_state *state, plait_ref
                                                     .operands = lanes,
                                                     .operand_count = count});
     state->operands = room;
+    return true;
 }
 
 static bool complete_state(plait_rewriter *rewriter, plait_ref like, plait_meaning meaning, op_state *state,
@@ -368,8 +379,7 @@ static bool complete_state(plait_rewriter *rewriter, plait_ref like, plait_meani
         return state->operand_count == 1U + (meaning == PLAIT_MEANING_STORE) &&
                add_alignment(body, like, state, room);
     case PLAIT_MEANING_SELECT:
-        widen_condition(rewriter, state, room);
-        return true;
+        return widen_condition(rewriter, state, room);
     case PLAIT_MEANING_CALL:
         state->type = state->type ? state->type : spirv_plain_type(module, SpvOpTypeVoid);
         return true;

@@ -98,7 +98,9 @@ static const entity *size_constant_of(const spirv_linker *linker, const link_uni
     FOR_EACH_ITEM(declaration, &unit->declared) {
         const entity *declared = entity_at(linker->module, declaration->entity);
         uint32_t built_in;
-        if (declared->decorations && entity_kind_is_constant(declared->kind) && declared->child_count == 3 &&
+        bool is_composite =
+            declared->code == SpvOpConstantComposite || declared->code == SpvOpSpecConstantComposite;
+        if (declared->decorations && is_composite && declared->child_count == 3 &&
             spirv_decoration_value(linker->module, declared->decorations, SpvDecorationBuiltIn, &built_in) &&
             built_in == SpvBuiltInWorkgroupSize)
             return declared;
