@@ -1,6 +1,6 @@
-/* Converts between doubles and every format that MLIR has, and prints the digits that mlir-opt prints: six if
- * they read back exactly, else as many as the format's precision calls for, else the bits. As in mlir-opt, a
- * decimal literal is read as a double first, so a wider value that is no double is printed as bits. */
+/* Names every format that MLIR has, reads decimal literals, and prints the digits that mlir-opt prints: six
+ * if they read back exactly, else as many as the format's precision calls for, else the bits. As in mlir-opt,
+ * a decimal literal is read as a double first, so a wider value that is no double is printed as bits. */
 #include "mlir/floats.h"
 
 #include "mlir/big_number.h"
@@ -10,25 +10,28 @@
 #include <locale.h>
 #include <math.h>
 
-static const float_format formats[] = {
-    {"f32", 32, 8, 24, SPECIALS_IEEE, 127},
-    {"f64", 64, 11, 53, SPECIALS_IEEE, 1023},
-    {"f16", 16, 5, 11, SPECIALS_IEEE, 15},
-    {"bf16", 16, 8, 8, SPECIALS_IEEE, 127},
-    {"tf32", 19, 8, 11, SPECIALS_IEEE, 127},
-    {"f80", 80, 15, 64, SPECIALS_IEEE, 16383},
-    {"f128", 128, 15, 113, SPECIALS_IEEE, 16383},
-    {"f8E5M2", 8, 5, 3, SPECIALS_IEEE, 15},
-    {"f8E4M3", 8, 4, 4, SPECIALS_IEEE, 7},
-    {"f8E3M4", 8, 3, 5, SPECIALS_IEEE, 3},
-    {"f8E4M3FN", 8, 4, 4, SPECIALS_NAN_ALL_ONES, 7},
-    {"f8E8M0FNU", 8, 8, 1, SPECIALS_NAN_ALL_ONES, 127},
-    {"f8E5M2FNUZ", 8, 5, 3, SPECIALS_NAN_NEGATIVE_ZERO, 16},
-    {"f8E4M3FNUZ", 8, 4, 4, SPECIALS_NAN_NEGATIVE_ZERO, 8},
-    {"f8E4M3B11FNUZ", 8, 4, 4, SPECIALS_NAN_NEGATIVE_ZERO, 11},
-    {"f6E2M3FN", 6, 2, 4, SPECIALS_NONE, 1},
-    {"f6E3M2FN", 6, 3, 3, SPECIALS_NONE, 3},
-    {"f4E2M1FN", 4, 2, 2, SPECIALS_NONE, 1},
+static const struct {
+    const char *keyword;
+    float_format format;
+} formats[] = {
+    {"f32", {32, 8, 24, SPECIALS_IEEE, 127}},
+    {"f64", {64, 11, 53, SPECIALS_IEEE, 1023}},
+    {"f16", {16, 5, 11, SPECIALS_IEEE, 15}},
+    {"bf16", {16, 8, 8, SPECIALS_IEEE, 127}},
+    {"tf32", {19, 8, 11, SPECIALS_IEEE, 127}},
+    {"f80", {80, 15, 64, SPECIALS_IEEE, 16383}},
+    {"f128", {128, 15, 113, SPECIALS_IEEE, 16383}},
+    {"f8E5M2", {8, 5, 3, SPECIALS_IEEE, 15}},
+    {"f8E4M3", {8, 4, 4, SPECIALS_IEEE, 7}},
+    {"f8E3M4", {8, 3, 5, SPECIALS_IEEE, 3}},
+    {"f8E4M3FN", {8, 4, 4, SPECIALS_NAN_ALL_ONES, 7}},
+    {"f8E8M0FNU", {8, 8, 1, SPECIALS_NAN_ALL_ONES, 127}},
+    {"f8E5M2FNUZ", {8, 5, 3, SPECIALS_NAN_NEGATIVE_ZERO, 16}},
+    {"f8E4M3FNUZ", {8, 4, 4, SPECIALS_NAN_NEGATIVE_ZERO, 8}},
+    {"f8E4M3B11FNUZ", {8, 4, 4, SPECIALS_NAN_NEGATIVE_ZERO, 11}},
+    {"f6E2M3FN", {6, 2, 4, SPECIALS_NONE, 1}},
+    {"f6E3M2FN", {6, 3, 3, SPECIALS_NONE, 3}},
+    {"f4E2M1FN", {4, 2, 2, SPECIALS_NONE, 1}},
 };
 
 enum {
@@ -41,7 +44,7 @@ const float_format *float_format_named(text_span keyword)
 {
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (text_is(keyword, formats[i].keyword))
-            return &formats[i];
+            return &formats[i].format;
     return NULL;
 }
 
@@ -81,89 +84,6 @@ double float_from_text(const char *text)
     value = strtod_l(text, NULL, plain);
     freelocale(plain);
     return value;
-}
-
-static float_bits bit(int position)
-{
-    return (float_bits)1 << position;
-}
-
-/* A format that is all exponent has no sign, no zero and no subnormal numbers. */
-static bool is_signed(const float_format *format)
-{
-    return format->exponent_bits < format->width;
-}
-
-static int fraction_bits(const float_format *format)
-{
-    return format->width - format->exponent_bits - is_signed(format);
-}
-
-static float_bits sign_bit(const float_format *format)
-{
-    return is_signed(format) ? bit(format->width - 1) : 0;
-}
-
-/* Magnitudes here leave the leading one implicit, so that they count up through the numbers. */
-static float_bits largest_magnitude(const float_format *format)
-{
-    float_bits all_ones = bit(format->exponent_bits + format->precision - 1) - 1;
-    if (format->specials == SPECIALS_IEEE)
-        return all_ones - bit(format->precision - 1);
-    return all_ones - (format->specials == SPECIALS_NAN_ALL_ONES);
-}
-
-static float_bits rounded_magnitude(const float_format *format, double value)
-{
-    if (value == 0)
-        return 0;
-    if (isinf(value))
-        return largest_magnitude(format) + 1;
-    int lowest = is_signed(format) - format->bias;
-    int exponent = MAX(ilogb(value), lowest);
-    float_bits significand = (float_bits)nearbyint(ldexp(value, format->precision - 1 - exponent));
-    float_bits magnitude = ((float_bits)(exponent - lowest) << (format->precision - 1)) + significand;
-    return is_signed(format) || !magnitude ? magnitude : magnitude - 1;
-}
-
-float_bits float_encode(const float_format *format, double value)
-{
-    if (format->precision == FLT_MANT_DIG && fabs(value) <= FLT_MAX) {
-        uint32_t bits;
-        memcpy(&bits, &(float){(float)value}, sizeof bits);
-        return bits;
-    }
-    float_bits sign = signbit(value) ? sign_bit(format) : 0;
-    float_bits magnitude = rounded_magnitude(format, fabs(value)), largest = largest_magnitude(format);
-    if (format->specials == SPECIALS_NAN_NEGATIVE_ZERO && (magnitude == 0 || magnitude > largest))
-        return magnitude ? sign_bit(format) : 0;
-    if (magnitude > largest)
-        magnitude = largest + (format->specials != SPECIALS_NONE);
-
-    int implicit = format->precision - 1;
-    float_bits exponent = magnitude >> implicit, fraction = magnitude & (bit(implicit) - 1);
-    if (fraction_bits(format) > implicit && exponent)
-        fraction |= bit(implicit);
-    return sign | exponent << fraction_bits(format) | fraction;
-}
-
-/* False unless the bits are a finite number that is also a double. */
-static bool decode(const float_format *format, float_bits bits, double *value)
-{
-    int implicit = format->precision - 1;
-    int exponent = (int)((bits & ~sign_bit(format)) >> fraction_bits(format));
-    float_bits significand = bits & (bit(implicit) - 1);
-    if (exponent || !is_signed(format))
-        significand |= bit(implicit);
-    else
-        exponent = 1;
-    if ((((bits & ~sign_bit(format)) >> fraction_bits(format)) << implicit | (bits & (bit(implicit) - 1))) >
-        largest_magnitude(format))
-        return false;
-    *value = ldexp((double)significand, exponent - format->bias - implicit);
-    if (bits & sign_bit(format))
-        *value = -*value;
-    return isfinite(*value) && float_encode(format, *value) == bits;
 }
 
 /* The digits, with no zero at the end, times ten to the power of `exponent`. */
@@ -240,13 +160,13 @@ static bool append_long(const decimal *number, int precision, buffer *out)
     return true;
 }
 
-static bool append_decimal(const float_format *format, double value, arena *scratch, buffer *out)
+static bool append_decimal(float_format format, double value, arena *scratch, buffer *out)
 {
-    int precision = 2 + format->precision * 59 / 196;
+    int precision = 2 + format.precision * 59 / 196;
     if (signbit(value))
         buffer_append_char(out, '-');
     size_t start = out->size;
-    bool is_wide = format->precision > DBL_MANT_DIG;
+    bool is_wide = format.precision > DBL_MANT_DIG;
     decimal number = to_decimal(value, is_wide ? precision : SHORT_DIGITS, scratch, out);
     if (number.count <= SHORT_DIGITS) {
         append_scientific(&number, true, out);
@@ -259,12 +179,13 @@ static bool append_decimal(const float_format *format, double value, arena *scra
     return append_long(&number, precision, out);
 }
 
-bool float_append(const float_format *format, float_bits bits, arena *scratch, buffer *out)
+bool float_append(float_format format, float_bits bits, arena *scratch, buffer *out)
 {
     size_t start = out->size;
     arena_mark mark = arena_save(scratch);
-    double value;
-    bool is_decimal = decode(format, bits, &value) && append_decimal(format, value, scratch, out);
+    double value = float_decode(format, bits);
+    bool is_decimal =
+        isfinite(value) && float_encode(format, value) == bits && append_decimal(format, value, scratch, out);
     arena_restore(scratch, mark);
     if (is_decimal)
         return true;

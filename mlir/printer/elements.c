@@ -34,7 +34,7 @@ bool print_scalar(mlir_printer *printer, const entity *type, const char *bytes)
     float_bits bits = 0;
     memcpy(&bits, bytes, (width + 7) / 8);
     if (type->code == MLIR_FLOAT_TYPE)
-        return float_append(float_format_named(entity_text(type)), bits, printer->scratch, printer->out);
+        return float_append(*float_format_named(entity_text(type)), bits, printer->scratch, printer->out);
     if (type->code == MLIR_SIGNLESS_TYPE && width == 1)
         put(printer, bits ? "true" : "false");
     else if (type->code == MLIR_UNSIGNED_TYPE || !width)

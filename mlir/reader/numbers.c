@@ -121,7 +121,7 @@ static bool encode_float(mlir_parser *parser, const number_token *number, const 
     if (number->is_float) {
         double value = float_from_text(position);
         float_bits bits =
-            float_encode(float_format_named(entity_text(type)), number->is_negative ? -value : value);
+            float_encode(*float_format_named(entity_text(type)), number->is_negative ? -value : value);
         memcpy(bytes, &bits, size);
         return true;
     }
