@@ -119,6 +119,11 @@ static inline uint32_t spirv_first_interface_variable(const entity *entry_point)
     return entry_point->code == SpvOpEntryPoint ? 3 : 4;
 }
 
+static inline plait_ref spirv_entry_function(const entity *entry_point)
+{
+    return entry_point->children[spirv_first_interface_variable(entry_point) - 2];
+}
+
 /* The opcode that carries on a long composite, or OpNop. The entity has the operands of all its instructions.
  */
 static inline uint32_t spirv_continuation_of(uint32_t opcode)

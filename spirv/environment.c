@@ -4,42 +4,20 @@
 #include "ir/query.h"
 #include "spirv/decorations.h"
 
-static bool has_bit(const uint64_t *words, uint32_t index)
-{
-    return index != SPIRV_LIST_END && words[index / 64] >> (index % 64) & 1;
-}
-
-static void set_bit(uint64_t *words, uint32_t index)
-{
-    if (index != SPIRV_LIST_END)
-        words[index / 64] |= UINT64_C(1) << (index % 64);
-}
-
 bool spirv_has_capability(const spirv_environment *environment, uint32_t capability)
 {
-    return has_bit(environment->capabilities, spirv_capability_index(capability));
+    return capability_in(&environment->features.capabilities, capability);
 }
 
 bool spirv_has_extension(const spirv_environment *environment, const char *name)
 {
-    return has_bit(environment->extensions, spirv_extension_index(text_of(name)));
+    return feature_has(&environment->features.extensions, spirv_extension_index(text_of(name)));
 }
 
 spirv_environment spirv_environment_begin(uint32_t version)
 {
     return (spirv_environment){
         .version = version, .integer_widths = 32, .float_widths = 32, .fast_math_default = UINT32_MAX};
-}
-
-/* The grammar bounds the depth. */
-static void add_capability(spirv_environment *environment, uint32_t index)
-{
-    if (index == SPIRV_LIST_END || has_bit(environment->capabilities, index))
-        return;
-    set_bit(environment->capabilities, index);
-    const spirv_needs *needs = &spirv_needs_table[spirv_capability_at(index)->needs];
-    for (const uint16_t *implied = spirv_lists + needs->capabilities; *implied != SPIRV_LIST_END; implied++)
-        add_capability(environment, *implied);
 }
 
 static uint32_t word_at(const plait_module *module, const entity *declared, uint32_t index)
@@ -122,9 +100,11 @@ static void add_entry_point(spirv_environment *environment, const plait_module *
 void spirv_environment_add(spirv_environment *environment, const plait_module *module, const entity *declared)
 {
     if (declared->code == SpvOpCapability) {
-        add_capability(environment, spirv_capability_index(word_at(module, declared, 0)));
+        capability_enable(&environment->features.capabilities,
+                          spirv_capability_index(word_at(module, declared, 0)));
     } else if (declared->code == SpvOpExtension) {
-        set_bit(environment->extensions, spirv_extension_index(spirv_text_of(module, entity_ref(declared))));
+        feature_add(&environment->features.extensions,
+                    spirv_extension_index(spirv_text_of(module, entity_ref(declared))));
     } else if (declared->code == SpvOpEntryPoint) {
         add_entry_point(environment, module, declared);
     } else if (declared->code == SpvOpMemoryModel) {

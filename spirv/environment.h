@@ -2,16 +2,14 @@
 #pragma once
 
 #include "ir/module.h"
-#include "spirv/grammar/grammar.h"
+#include "spirv/grammar/features.h"
 
 typedef struct {
     uint32_t version; /* the minor number */
     uint32_t addressing_model;
     uint32_t memory_model;
 
-    /* By the grammar's dense indices. Capabilities include those that the declared ones imply. */
-    uint64_t capabilities[(SPIRV_CAPABILITY_COUNT + 63) / 64];
-    uint64_t extensions[(SPIRV_EXTENSION_COUNT + 63) / 64];
+    spirv_features features; /* with the capabilities that the declared ones imply */
 
     bool is_shader;
     bool has_variable_pointers;

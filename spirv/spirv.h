@@ -33,6 +33,3 @@ spirv_read_status spirv_read(worker *self, const spirv_input *input, plait_modul
 /* Writes the module in the host's byte order. False, before anything is written, if it passes a limit of the
  * format. The caller finishes or abandons the sink. */
 bool spirv_write(worker *self, plait_module *module, output_sink *sink, plait_diagnostics *out);
-
-/* Removes the declared types, constants, strings and debug records that nothing uses. */
-extern const plait_pass_info spirv_prune_pass;

@@ -45,7 +45,7 @@ static void open_entry_block(plait_spirv_body *body)
 {
     const uint32_t *signature =
         declaration_words(entity_at(body->builder->declarations, declaration_words(body->function)[4]));
-    body->parameter_count = (signature[0] >> 16) - 3;
+    body->parameter_count = instruction_length(signature) - 3;
     for (uint32_t i = 0; i < body->parameter_count; i++)
         append(body, &body->opening,
                &(stream_instruction){SpvOpFunctionParameter, signature[3 + i],

@@ -69,14 +69,14 @@ static binary_part part_of(uint32_t opcode)
 
 static void emit(encoder *self, binary_part part, plait_spirv_words words)
 {
-    for (size_t i = 0; i < words.count; i++)
-        VECTOR_PUSH(&self->memory, &self->parts[part], words.words[i]);
+    append_words(&self->memory, &self->parts[part], words.words, words.count);
 }
 
 static void emit_by_opcode(encoder *self, const uint32_t *words, size_t count)
 {
-    for (size_t i = 0; i < count; i += words[i] >> 16)
-        emit(self, part_of(words[i] & 0xFFFF), (plait_spirv_words){words + i, words[i] >> 16});
+    for (size_t i = 0; i < count; i += instruction_length(words + i))
+        emit(self, part_of(instruction_opcode(words + i)),
+             (plait_spirv_words){words + i, instruction_length(words + i)});
 }
 
 static uint32_t id_of(const encoder *self, plait_ref ref, uint32_t id_base)
@@ -106,17 +106,18 @@ static void complete_import(encoder *self, const entity *function, uint32_t id)
 {
     const plait_module *declarations = self->builder->declarations;
     const uint32_t *signature = declaration_words(entity_at(declarations, declaration_words(function)[4]));
-    for (uint32_t i = 3; i < signature[0] >> 16; i++) {
+    for (uint32_t i = 3; i < instruction_length(signature); i++) {
         uint32_t parameter = self->bound++;
         emit(self, PART_FUNCTION_DECLARATIONS,
-             PLAIT_WORDS(3 << 16 | SpvOpFunctionParameter, id_of(self, signature[i], 0), parameter));
+             PLAIT_WORDS(instruction_head(SpvOpFunctionParameter, 3), id_of(self, signature[i], 0),
+                         parameter));
     }
-    emit(self, PART_FUNCTION_DECLARATIONS, PLAIT_WORDS(1 << 16 | SpvOpFunctionEnd));
+    emit(self, PART_FUNCTION_DECLARATIONS, PLAIT_WORDS(instruction_head(SpvOpFunctionEnd, 1)));
 
     const char *name = declaration_name(function);
-    uint32_t name_words = (uint32_t)strlen(name) / 4 + 1;
+    uint32_t name_words = string_word_count(strlen(name));
     emit(self, PART_DECORATIONS,
-         PLAIT_WORDS((4 + name_words) << 16 | SpvOpDecorate, id, SpvDecorationLinkageAttributes));
+         PLAIT_WORDS(instruction_head(SpvOpDecorate, 4 + name_words), id, SpvDecorationLinkageAttributes));
     emit(self, PART_DECORATIONS, (plait_spirv_words){(const void *)name, name_words});
     emit(self, PART_DECORATIONS, PLAIT_WORDS(SpvLinkageTypeImport));
 }
@@ -128,7 +129,7 @@ static void emit_declaration(encoder *self, const entity *declaration)
     word_stream stream = {{(uint32_t *)declaration_words(declaration), .count = declaration->data_size / 4},
                           {(uint32_t *)declaration->children, .count = declaration->child_count}};
     const uint32_t *words = with_ids(self, &stream, id - STREAM_SELF);
-    uint32_t skipped = bitset_has(&self->defined, index) ? words[0] >> 16 : 0;
+    uint32_t skipped = bitset_has(&self->defined, index) ? instruction_length(words) : 0;
     emit_by_opcode(self, words + skipped, stream.words.count - skipped);
     if (declaration->code != SpvOpFunction)
         return;
@@ -191,7 +192,7 @@ static void copy_bodies(worker *self, void *context, size_t begin, size_t end)
         uint32_t *next = mempcpy(state->definitions + placed->offset, head, sizeof head);
         next = copy_with_ids(state, &placed->body->opening, placed->id_base, next);
         next = copy_with_ids(state, &placed->body->code, placed->id_base, next);
-        *next = 1 << 16 | SpvOpFunctionEnd;
+        *next = instruction_head(SpvOpFunctionEnd, 1);
     }
 }
 
@@ -252,10 +253,10 @@ static u32_vector join_parts(worker *self, encoder *state, size_t definition_wor
         [PLAIT_SPIRV_KERNEL_64] = {SpvCapabilityKernel, SpvAddressingModelPhysical64, SpvMemoryModelOpenCL},
     };
     const uint32_t *model = models[state->builder->flavor];
-    emit(state, PART_MEMORY_MODEL, PLAIT_WORDS(3 << 16 | SpvOpMemoryModel, model[1], model[2]));
+    emit(state, PART_MEMORY_MODEL, PLAIT_WORDS(instruction_head(SpvOpMemoryModel, 3), model[1], model[2]));
     uint32_t head[] = {SPIRV_MAGIC, spirv_version_word(state->builder->target->minor_version),
                        0,           state->bound,
-                       0,           2 << 16 | SpvOpCapability,
+                       0,           instruction_head(SpvOpCapability, 2),
                        model[0]};
 
     size_t count = COUNT_OF(head) + definition_words;

@@ -11,13 +11,6 @@ const entity *declaration_at(const plait_module *declarations, plait_ref ref, ui
     return found && (opcode == SpvOpNop || found->code == opcode) ? found : NULL;
 }
 
-static void append_words(u32_vector *words, plait_spirv_words more)
-{
-    VECTOR_RESERVE(NULL, words, words->count + more.count);
-    copy_bytes(words->items + words->count, more.words, more.count * sizeof(uint32_t));
-    words->count += (uint32_t)more.count;
-}
-
 static bool note_reference(word_stream *stream, const stream_scope *scope, const uint32_t *place)
 {
     VECTOR_PUSH(NULL, &stream->id_places, (uint32_t)(place - stream->words.items));
@@ -83,7 +76,7 @@ const char *stream_append(word_stream *stream, const stream_scope *scope, const 
     const entity *type = declaration_at(scope->declarations, source->type, SpvOpNop);
     if (has_type ? !type || !(spirv_core_instruction(type->code)->flags & SPIRV_DECLARES_TYPE) : source->type)
         return has_type ? "needs a type from this builder as its result type" : "has no result type";
-    size_t text_words = source->text ? strlen(source->text) / 4 + 1 : 0;
+    size_t text_words = source->text ? string_word_count(strlen(source->text)) : 0;
     size_t first = 1 + spirv_result_words(instruction);
     size_t count = source->before.count + text_words + source->after.count;
     if (first + count > SPIRV_MAX_INSTRUCTION_WORDS)
@@ -91,15 +84,15 @@ const char *stream_append(word_stream *stream, const stream_scope *scope, const 
 
     u32_vector *words = &stream->words;
     uint32_t start = words->count;
-    uint32_t head[] = {(uint32_t)(first + count) << 16 | source->opcode,
+    uint32_t head[] = {instruction_head(source->opcode, (uint32_t)(first + count)),
                        has_type ? source->type : source->result, source->result};
-    append_words(words, (plait_spirv_words){head, first});
-    append_words(words, source->before);
+    append_words(NULL, words, head, first);
+    append_words(NULL, words, source->before.words, source->before.count);
     if (source->text) {
         u32_vector_extend(NULL, words, words->count + (uint32_t)text_words);
         memcpy(words->items + words->count - text_words, source->text, strlen(source->text));
     }
-    append_words(words, source->after);
+    append_words(NULL, words, source->after.words, source->after.count);
 
     for (uint32_t i = 1; i < first; i++)
         if (!note_reference(stream, scope, words->items + start + i))

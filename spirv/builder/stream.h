@@ -3,7 +3,7 @@
 
 #include "ir/entity.h"
 #include "plait/spirv_builder.h"
-#include "spirv/grammar/grammar.h"
+#include "spirv/grammar/words.h"
 #include "support/vector.h"
 
 /* In a declaration, the local reference that stands for the declaration itself. */
@@ -55,5 +55,5 @@ static inline const uint32_t *declaration_words(const entity *declaration)
 static inline const char *declaration_name(const entity *declaration)
 {
     const uint32_t *words = declaration_words(declaration);
-    return (const char *)(words + (words[0] >> 16) + 2);
+    return (const char *)(words + instruction_length(words) + 2);
 }

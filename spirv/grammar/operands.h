@@ -3,7 +3,7 @@
  * Most instructions are simple, and a bit mask says which words are ids. A walk handles every instruction. */
 #pragma once
 
-#include "spirv/grammar/grammar.h"
+#include "spirv/grammar/words.h"
 
 /* Whether `count` operand words are right for the instruction and each is an id or a one-word literal, as
  * spirv_simple_is_literal says. Enumerants that take no parameters count as literals and are not checked. */

@@ -4,6 +4,15 @@
 #include "spirv/grammar/grammar.h"
 #include "support/vector.h"
 
+/* The words of the header. */
+enum {
+    HEADER_MAGIC,
+    HEADER_VERSION,
+    HEADER_GENERATOR,
+    HEADER_BOUND,
+    HEADER_SCHEMA
+};
+
 typedef struct {
     const uint32_t *words;
     uint32_t count;

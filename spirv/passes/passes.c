@@ -1,6 +1,6 @@
 #include "spirv/passes/passes.h"
 
-#include "spirv/spirv.h"
+#include <stddef.h>
 
 const plait_pass_info *const spirv_passes[] = {
     &spirv_fold_spec_constants_pass,

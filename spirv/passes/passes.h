@@ -1,4 +1,4 @@
-/* The passes that are about SPIR-V itself and run only when they are asked for. */
+/* The passes that are about SPIR-V itself. */
 #pragma once
 
 #include "plait/pass.h"
@@ -6,6 +6,7 @@
 extern const plait_pass_info spirv_fold_spec_constants_pass;
 extern const plait_pass_info spirv_freeze_spec_constants_pass;
 extern const plait_pass_info spirv_legalize_pass;
+extern const plait_pass_info spirv_prune_pass;
 extern const plait_pass_info spirv_set_spec_defaults_pass;
 extern const plait_pass_info spirv_strip_debug_pass;
 extern const plait_pass_info spirv_strip_non_semantic_pass;

@@ -7,10 +7,9 @@
 
 static plait_ref trimmed(const spirv_contents *contents, const entity *entry_point, arena *scratch)
 {
-    /* A conditional entry point has its condition before the model, the function and the name. */
-    uint32_t interface = entry_point->code == SpvOpEntryPoint ? 3 : 4;
+    uint32_t interface = spirv_first_interface_variable(entry_point);
     u32_vector variables =
-        contents_reached_variables(contents, entry_point->children[interface - 2], false, scratch);
+        contents_reached_variables(contents, spirv_entry_function(entry_point), false, scratch);
     hash_map is_reached = {0};
     for (uint32_t i = 0; i < variables.count; i++)
         *hash_map_at(scratch, &is_reached, variables.items[i]) = true;

@@ -2,7 +2,7 @@
 #include "spirv/read/function_reader.h"
 
 #include "ir/storage.h"
-#include "spirv/hooks.h"
+#include "spirv/format/hooks.h"
 
 /* Numbering. */
 

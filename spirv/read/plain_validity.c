@@ -6,7 +6,7 @@
 #include "spirv/read/function_reader.h"
 
 #include "analysis/dominance.h"
-#include "spirv/hooks.h"
+#include "spirv/format/hooks.h"
 
 typedef struct {
     const plait_body *body;

@@ -105,7 +105,7 @@ static uint32_t header_word(const spirv_input *input, size_t index)
 {
     uint32_t words[SPIRV_HEADER_WORDS];
     memcpy(words, input->bytes, sizeof words);
-    return words[0] == SPIRV_MAGIC ? words[index] : __builtin_bswap32(words[index]);
+    return words[HEADER_MAGIC] == SPIRV_MAGIC ? words[index] : __builtin_bswap32(words[index]);
 }
 
 static const char *header_fault(const spirv_input *input, arena *memory)
@@ -117,7 +117,7 @@ static const char *header_fault(const spirv_input *input, arena *memory)
         return arena_printf(memory, "word %zu: the file ends inside the SPIR-V header", count);
     if (count >= REF_INDEX_LIMIT)
         return "a module must be smaller than 4 GiB";
-    uint32_t version = header_word(input, 1), bound = header_word(input, 3);
+    uint32_t version = header_word(input, HEADER_VERSION), bound = header_word(input, HEADER_BOUND);
     if ((version & 0xFFFF00FF) != 0x10000 || (version >> 8 & 0xFF) > SPIRV_LATEST_MINOR_VERSION)
         return arena_printf(memory, "word 1: the header's version, %u.%u (0x%08x), is not one of 1.0 to 1.%d",
                             version >> 16 & 0xFF, version >> 8 & 0xFF, version, SPIRV_LATEST_MINOR_VERSION);
@@ -174,12 +174,12 @@ static void begin_module(worker *thread, reader *self)
     self->word_count = (uint32_t)(self->input->size / sizeof(uint32_t));
     self->module = spirv_module_create(self->input->file_name, self->word_count / WORDS_FOR_EACH_ENTITY);
     self->words = usable_words(thread, self->module, self->input);
-    self->bound = self->words[3];
+    self->bound = self->words[HEADER_BOUND];
 
     spirv_module *spirv = spirv_module_of(self->module);
     spirv->input = (word_span){self->words, self->word_count};
-    spirv->environment.version = self->words[1] >> 8 & 0xFF;
-    spirv->generator = self->words[2];
+    spirv->environment.version = self->words[HEADER_VERSION] >> 8 & 0xFF;
+    spirv->generator = self->words[HEADER_GENERATOR];
     if (self->bound > SPIRV_PORTABLE_ID_BOUND)
         spirv->id_bound_limit = UINT32_MAX;
     if (self->input->assembly)

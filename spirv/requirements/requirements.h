@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runtime/pass.h"
-#include "spirv/requirements/features.h"
+#include "spirv/grammar/features.h"
 
 /* Zero-initialized needs nothing. */
 typedef struct {

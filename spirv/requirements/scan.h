@@ -41,9 +41,6 @@ void require_narrow_arithmetic(requirement_scanner *self, plait_ref type);
 /* The capabilities for keeping a value of this type in a storage class. */
 void require_storage(requirement_scanner *self, uint32_t storage_class, plait_ref type);
 
-/* The type inside any arrays around it. */
-const entity *without_arrays(const plait_module *module, plait_ref type);
-
 /* An operand of an OpTypeImage. */
 typedef enum {
     IMAGE_DIM = 1,

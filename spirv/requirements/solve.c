@@ -25,18 +25,12 @@ static int vendor_rank(const char *name)
     return strstr(name, "KHR") ? 2 : strstr(name, "EXT") != NULL;
 }
 
-static spirv_feature_set closure_of_one(uint32_t index)
-{
-    spirv_feature_set one = {0};
-    feature_add(&one, index);
-    return capability_closure(one);
-}
-
 static int capability_rank(const solver *self, uint32_t index)
 {
     uint32_t foreign =
         capability_in(&self->declared, SpvCapabilityKernel) ? SpvCapabilityShader : SpvCapabilityKernel;
-    spirv_feature_set implied = closure_of_one(index);
+    spirv_feature_set implied = {0};
+    capability_enable(&implied, index);
     return feature_has(&self->declared, index) << 4 | !capability_in(&implied, foreign) << 3 |
            (capability_needs(index)->first_version <= self->minor) << 2 |
            vendor_rank(spirv_enumerant_name(spirv_capability_at(index)));
@@ -57,12 +51,6 @@ static uint32_t best_of(const solver *self, uint16_t list, int (*rank)(const sol
     return best;
 }
 
-static void enable(solver *self, uint32_t index)
-{
-    spirv_feature_set implied = closure_of_one(index);
-    feature_unite(&self->enabled, &implied);
-}
-
 static bool has_one_member(uint16_t list)
 {
     return spirv_lists[list] != SPIRV_LIST_END && spirv_lists[list + 1] == SPIRV_LIST_END;
@@ -80,7 +68,7 @@ static void allow_narrow_type(solver *self, const uint16_t *alternatives)
         if (!capability_in(&self->declared, choice) && capability_in(&self->declared, *alternatives))
             choice = *alternatives;
     }
-    enable(self, spirv_capability_index(choice));
+    capability_enable(&self->enabled, spirv_capability_index(choice));
 }
 
 static void allow_narrow_types(solver *self, const spirv_requirements *requirements)
@@ -104,10 +92,10 @@ static void choose_capabilities(solver *self, const spirv_requirements *requirem
     self->enabled = capability_closure(requirements->certain.capabilities);
     FOR_EACH_NEED(needs, requirements)
         if (has_one_member(needs->capabilities))
-            enable(self, spirv_lists[needs->capabilities]);
+            capability_enable(&self->enabled, spirv_lists[needs->capabilities]);
     FOR_EACH_NEED(needs, requirements)
         if (needs->capabilities && !feature_has_any(&self->enabled, needs->capabilities))
-            enable(self, best_of(self, needs->capabilities, capability_rank));
+            capability_enable(&self->enabled, best_of(self, needs->capabilities, capability_rank));
     allow_narrow_types(self, requirements);
 }
 

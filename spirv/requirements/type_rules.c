@@ -99,20 +99,13 @@ static const storage_rule *storage_rule_for(uint32_t storage_class)
     return NULL;
 }
 
-const entity *without_arrays(const plait_module *module, plait_ref type)
-{
-    const entity *inner = entity_at(module, type);
-    while (inner->code == SpvOpTypeArray || inner->code == SpvOpTypeRuntimeArray)
-        inner = entity_at(module, inner->children[0]);
-    return inner;
-}
-
 void require_storage(requirement_scanner *self, uint32_t storage_class, plait_ref type)
 {
     if (!is_shader(self) || !type)
         return;
     const storage_rule *rule = storage_rule_for(storage_class);
-    plait_ref decorations = rule ? without_arrays(self->module, type)->decorations : 0;
+    plait_ref decorations =
+        rule ? entity_at(self->module, spirv_array_base(self->module, type))->decorations : 0;
     if (storage_class == SpvStorageClassWorkgroup) {
         if (spirv_find_decoration(self->module, decorations, SpvDecorationBlock))
             require(self, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);

@@ -62,7 +62,7 @@ static void encode_declarations(stretch_encoder *encoder)
         uint32_t start = encoder->words.count;
         if (!encode_instruction(encoder))
             return;
-        if ((encoder->words.items[start] & 0xFFFF) == SpvOpFunction &&
+        if (instruction_opcode(encoder->words.items + start) == SpvOpFunction &&
             lexer->end - lexer->token.bytes > STRETCH_BYTES)
             return;
     }

@@ -2,9 +2,9 @@
  * parallel, a wave at a time, so that the text of a large module is never all in memory. */
 #include "spirv/text/text.h"
 
+#include "spirv/sharing.h"
 #include "spirv/text/header.h"
 #include "spirv/text/instruction_printer.h"
-#include "spirv/write/contents.h"
 
 enum {
     PIECE_WORDS = 8192,
@@ -30,7 +30,7 @@ static void scan(disassembler *state, size_t count)
     size_t position = SPIRV_HEADER_WORDS;
     VECTOR_PUSH(NULL, &state->cuts, position);
     while (position < count) {
-        uint32_t length = state->words[position] >> 16;
+        uint32_t length = instruction_length(state->words + position);
         if (length == 0 || length > count - position)
             break;
         id_table_add(&state->ids, state->words + position, length);
@@ -56,9 +56,10 @@ static void print_pieces(worker *self, void *context, size_t begin, size_t end)
         const size_t *cut = state->cuts.items + state->first_piece + i;
         buffer text = state->texts[i]; /* a copy, since neighbours share a cache line */
         text.size = 0;
-        for (size_t position = cut[0]; position < cut[1]; position += state->words[position] >> 16)
-            spirv_print_instruction(&state->ids, state->words + position, state->words[position] >> 16,
-                                    &text);
+        for (size_t position = cut[0]; position < cut[1];
+             position += instruction_length(state->words + position))
+            spirv_print_instruction(&state->ids, state->words + position,
+                                    instruction_length(state->words + position), &text);
         state->texts[i] = text;
     }
 }

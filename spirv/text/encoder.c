@@ -308,7 +308,7 @@ static bool encode_unknown(stretch_encoder *encoder, text_span keyword)
         return false;
 
     uint32_t start = encoder->words.count;
-    emit(encoder, (uint32_t)(count << 16 | opcode));
+    emit(encoder, instruction_head((uint32_t)opcode, (uint32_t)count));
     while (encoder->words.count - start < count && at_operand(encoder))
         if (!encode_bare_word(encoder))
             return false;
@@ -364,7 +364,7 @@ static bool encode_known(stretch_encoder *encoder, const spirv_instruction *inst
     if (count > SPIRV_MAX_INSTRUCTION_WORDS)
         return fail(encoder, opcode, "this instruction has %u words; the limit is %d", count,
                     SPIRV_MAX_INSTRUCTION_WORDS);
-    words[0] = count << 16 | instruction->opcode;
+    words[0] = instruction_head(instruction->opcode, count);
     if (result.length)
         remember_result(encoder, instruction, words, count);
     return true;

@@ -1,15 +1,8 @@
 /* The comment that opens a listing and stands for the binary's header. */
 #pragma once
 
+#include "spirv/grammar/words.h"
 #include "support/buffer.h"
-
-enum {
-    HEADER_MAGIC,
-    HEADER_VERSION,
-    HEADER_GENERATOR,
-    HEADER_BOUND,
-    HEADER_SCHEMA
-};
 
 void header_comment_print(const uint32_t *header, buffer *out);
 

@@ -179,7 +179,7 @@ static bool describe_constant(id_table *ids, const uint32_t *words, uint32_t cou
 
 static bool describe(id_table *ids, uint32_t id, const uint32_t *words, uint32_t count)
 {
-    uint32_t opcode = words[0] & 0xFFFF;
+    uint32_t opcode = instruction_opcode(words);
     switch (opcode) {
     case SpvOpName:
         buffer_append_text(&ids->candidate, spirv_string_at(words + 2, count - 2));
@@ -210,7 +210,7 @@ static void offer_name(id_table *ids, uint32_t id, const uint32_t *words, uint32
 
 void id_table_add(id_table *ids, const uint32_t *words, uint32_t count)
 {
-    uint32_t opcode = words[0] & 0xFFFF;
+    uint32_t opcode = instruction_opcode(words);
     const spirv_instruction *instruction = spirv_core_instruction(opcode);
     if (!instruction || count <= spirv_result_words(instruction))
         return;

@@ -176,7 +176,7 @@ static void print_result(line_printer *printer, uint32_t id)
 
 static bool print_known(line_printer *printer, const uint32_t *words, uint32_t count)
 {
-    uint32_t opcode = words[0] & 0xFFFF;
+    uint32_t opcode = instruction_opcode(words);
     const spirv_instruction *instruction = spirv_core_instruction(opcode);
     if (!instruction || count <= spirv_result_words(instruction))
         return false;
@@ -190,7 +190,7 @@ static bool print_known(line_printer *printer, const uint32_t *words, uint32_t c
     if (instruction->flags & SPIRV_HAS_TYPE)
         print_id(printer, words[1]);
 
-    if (opcode == SpvOpExtInst || opcode == SpvOpExtInstWithForwardRefsKHR)
+    if (instruction_is_extended(words))
         return count >= first + 2 && print_extended(printer, words + first, count - first);
     /* Word 1 is a constant's type and a switch's selector. */
     if (count > 1)
@@ -205,7 +205,7 @@ void spirv_print_instruction(const id_table *ids, const uint32_t *words, uint32_
     size_t start = out->size;
     if (!print_known(&printer, words, count)) {
         out->size = start;
-        buffer_printf(out, "%*sOpUnknown(%u, %u)", OPCODE_COLUMN, "", words[0] & 0xFFFF, count);
+        buffer_printf(out, "%*sOpUnknown(%u, %u)", OPCODE_COLUMN, "", instruction_opcode(words), count);
         print_immediates(&printer, words + 1, count - 1);
     }
     buffer_append_char(out, '\n');

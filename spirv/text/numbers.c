@@ -2,7 +2,9 @@
  * is one above the largest, so every bit pattern has a spelling. */
 #include "spirv/text/numbers.h"
 
+#include "ir/query.h"
 #include "spirv/grammar/grammar.h"
+#include "support/float_format.h"
 
 #include <locale.h>
 #include <math.h>
@@ -38,16 +40,6 @@ number_format number_format_of_type(uint32_t opcode, const uint32_t *operands, u
     return (number_format){NUMBER_NONE, 0, 0};
 }
 
-static uint64_t low_bits(unsigned count)
-{
-    return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
-}
-
-static int64_t sign_extend(uint64_t bits, unsigned width)
-{
-    return (int64_t)(bits << (64 - width)) >> (64 - width);
-}
-
 static uint64_t fill_words(number_format format, uint64_t bits)
 {
     if (format.kind != NUMBER_SIGNED)
@@ -60,9 +52,17 @@ bool number_is_canonical(number_format format, uint64_t bits)
     return format.kind != NUMBER_NONE && fill_words(format, bits) == bits;
 }
 
-static int64_t exponent_bias(number_format format)
+static float_format float_format_of(number_format format)
 {
-    return (int64_t)low_bits((unsigned)(format.width - format.fraction_bits - 2));
+    float_format layout = float_ieee_format(format.width, format.fraction_bits);
+    bool is_e4m3 = format.width == 8 && format.fraction_bits == 3;
+    layout.specials = is_e4m3 ? SPECIALS_NAN_ALL_ONES : SPECIALS_IEEE;
+    return layout;
+}
+
+static uint64_t largest_finite(number_format format)
+{
+    return (uint64_t)float_largest_magnitude(float_format_of(format));
 }
 
 /* Parsing. */
@@ -141,17 +141,8 @@ static number_status parse_integer(text_span text, number_format format, uint64_
 /* The bits of significand * 2^exponent, rounded toward zero; UINT64_MAX if the exponent has too many bits. */
 static uint64_t encode_float(number_format format, uint64_t significand, int64_t exponent)
 {
-    if (significand == 0)
-        return 0;
-    int zeros = __builtin_clzll(significand);
-    int64_t biased = exponent + 63 - zeros + exponent_bias(format);
-    if (biased > 2 * exponent_bias(format) + 1)
-        return UINT64_MAX;
-
-    uint64_t kept = significand << zeros >> (63 - format.fraction_bits);
-    if (biased <= 0)
-        return kept >> MIN(1 - biased, 63);
-    return (uint64_t)biased << format.fraction_bits | (kept & low_bits(format.fraction_bits));
+    float_bits magnitude = float_magnitude(float_format_of(format), significand, exponent, ROUND_TOWARD_ZERO);
+    return magnitude >> (format.width - 1) ? UINT64_MAX : (uint64_t)magnitude;
 }
 
 static number_status parse_hexadecimal_float(text_span text, number_format format, uint64_t *bits)
@@ -192,13 +183,6 @@ static locale_t enter_c_locale(void)
 static void leave_c_locale(locale_t previous)
 {
     freelocale(uselocale(previous));
-}
-
-static uint64_t largest_finite(number_format format)
-{
-    /* E4M3 has no infinity, and only its last pattern is a NaN. */
-    bool is_e4m3 = format.width == 8 && format.fraction_bits == 3;
-    return low_bits(format.width - 1u) - (is_e4m3 ? 1 : UINT64_C(1) << format.fraction_bits);
 }
 
 /* As in spirv-as, a narrow float is the nearest single-precision value rounded toward zero. */
@@ -243,7 +227,7 @@ static void print_hexadecimal_float(buffer *out, number_format format, uint64_t 
         buffer_append_string(out, "0x0p+0");
         return;
     }
-    int64_t exponent = (int64_t)(bits >> format.fraction_bits) - exponent_bias(format);
+    int64_t exponent = (int64_t)(bits >> format.fraction_bits) - float_format_of(format).bias;
     int shift = 64 - format.fraction_bits;
     if (bits >> format.fraction_bits == 0) {
         exponent -= __builtin_clzll(bits) - shift;

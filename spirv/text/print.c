@@ -1,8 +1,8 @@
 /* Dumps a body by encoding it and disassembling the words. */
 #include "spirv/text/print.h"
 
-#include "spirv/dump.h"
 #include "spirv/text/text.h"
+#include "spirv/write/dump.h"
 
 void spirv_print(const plait_body *body, const print_options *options, arena *scratch, buffer *out)
 {

@@ -32,7 +32,7 @@ static void summarize_functions(worker *self, void *context, size_t begin, size_
     }
 }
 
-/* A stable partition.  */
+/* A stable partition. */
 static void put_declarations_first(spirv_contents *contents)
 {
     summarized_function *functions = contents->functions.items;
@@ -78,13 +78,6 @@ void spirv_contents_gather(worker *self, spirv_contents *contents, plait_module 
     run_range(self,
               &(parallel_range){contents->functions.count, function_weight, summarize_functions, &work});
     put_declarations_first(contents);
-}
-
-void free_thread_arenas(per_thread *arenas)
-{
-    for (arena *memory = NULL; (memory = per_thread_next(arenas, memory));)
-        arena_free(memory);
-    per_thread_free(arenas);
 }
 
 void spirv_contents_release(spirv_contents *contents)

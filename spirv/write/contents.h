@@ -1,9 +1,9 @@
 /* A module's functions with their summaries, and the op that defines each symbol. */
 #pragma once
 
+#include "spirv/sharing.h"
 #include "spirv/write/summary.h"
 #include "support/hash_map.h"
-#include "support/per_thread.h"
 
 typedef struct {
     plait_body *body;
@@ -37,8 +37,6 @@ void spirv_contents_gather(worker *self, spirv_contents *contents, plait_module 
                            summary_policy policy);
 void spirv_contents_release(spirv_contents *contents);
 
-void free_thread_arenas(per_thread *arenas);
-
 /* None if the symbol has been erased, and for any other entity. */
 static inline plait_ref contents_definition(const spirv_contents *contents, plait_ref symbol)
 {
@@ -56,18 +54,3 @@ static inline const spirv_summary *contents_summary(const spirv_contents *conten
  * asked, those that their debug markers name too. */
 u32_vector contents_reached_variables(const spirv_contents *contents, plait_ref function_symbol,
                                       bool with_debug, arena *memory);
-
-/* Runs a range in parallel or, with no worker, on this thread; then `run` gets no worker either. */
-static inline void run_range(worker *self, const parallel_range *range)
-{
-    if (self)
-        parallel_for(self, range);
-    else
-        range->run(NULL, range->context, 0, range->count);
-}
-
-/* The worker's scratch memory or, with no worker, `own`, which the caller frees. */
-static inline arena *scratch_of(worker *self, arena *own)
-{
-    return self ? worker_scratch(self) : own;
-}

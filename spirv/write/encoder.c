@@ -1,4 +1,5 @@
-/* Encodes what lies outside functions: entities, names, decorations and locations. */
+/* Encodes what functions and declarations have in common: uses of entities, names, decorations and locations.
+ */
 #include "spirv/write/encoder.h"
 
 #include "spirv/decorations.h"

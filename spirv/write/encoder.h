@@ -15,8 +15,7 @@ typedef enum {
 /* The entities that something uses, each once for each kind of use, in first-use order. */
 typedef struct {
     u32_vector lists[USE_KIND_COUNT];
-    uint32_t
-        *seen; /* an open-addressing set of use keys, with its first probe inline in the encoder's loops */
+    uint32_t *seen; /* an open-addressing set of use keys; the encoder's loops make the first probe */
     uint32_t shift; /* takes a hash to a slot */
 } use_recorder;
 

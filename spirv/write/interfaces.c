@@ -29,7 +29,7 @@ static plait_ref complete(const spirv_contents *contents, plait_ref entry_point,
         else
             is_changed = true;
     }
-    u32_vector reached = contents_reached_variables(contents, old->children[first - 2], true, scratch);
+    u32_vector reached = contents_reached_variables(contents, spirv_entry_function(old), true, scratch);
     for (uint32_t i = 0; i < reached.count; i++) {
         if (hash_map_get(&listed, reached.items[i]) || !must_be_listed(module, reached.items[i]))
             continue;

@@ -13,15 +13,13 @@ typedef struct {
     uint32_t id; /* 0 if it has no result */
 } placed_entity;
 
-/* A run of placed entities or of functions, which one task writes. */
+/* A range of placed entities or of functions, which one task writes. */
 typedef struct {
-
     uint32_t begin, end;
     uint32_t oversized_opcode;
     uint32_t words[SECTION_COUNT];
-    const uint32_t
-        *encoded; /* a piece of entities is encoded to be measured, and kept: section after section */
     uint64_t offsets[SECTION_COUNT]; /* in words, from the start of the binary */
+    const uint32_t *encoded;         /* a piece of entities, section after section; NULL for functions */
 } layout_piece;
 
 typedef struct {
@@ -60,3 +58,6 @@ void place_entities(worker *thread, spirv_layout *layout, const plait_ref *entry
 
 /* The module's entry points (interfaces.c), in order, listing no erased variable and all that they must. */
 const plait_ref *complete_entry_points(worker *self, spirv_contents *contents);
+
+/* Adds the pieces of the placed entities, encoded (encode_entities.c). */
+void encode_entity_pieces(worker *self, spirv_layout *layout);

@@ -7,14 +7,12 @@ enum {
     EXPECTED_USES = 127
 };
 
-static void note_anchor(const plait_body *function, plait_ref *made_from)
+static function_header header_of(const plait_body *function)
 {
     const ir_node *anchor = node_at(function->parent, function->anchor);
-    made_from[0] = op_operand(function->parent, function->anchor, 0);
-    made_from[1] = op_operand(function->parent, function->anchor, 2);
-    made_from[2] = body_attributes(function);
-    made_from[3] = anchor->location;
-    made_from[4] = anchor->name;
+    const plait_ref *operands = op_operands(function->parent, function->anchor);
+    return (function_header){operands[0], operands[2], body_attributes(function), anchor->location,
+                             anchor->name};
 }
 
 static entity_span keep_list(const u32_vector *list, arena *memory)
@@ -43,8 +41,8 @@ static const spirv_summary *summarize(const plait_body *function, arena *memory,
         .size = {out.streams[SECTION_NAMES].count, out.streams[SECTION_ANNOTATIONS].count,
                  out.streams[SECTION_AUXILIARY].count, measured + out.streams[SECTION_FUNCTIONS].count,
                  out.next_id - 1, (uint16_t)out.oversized_opcode, body_entry(function) != 0},
+        .header = header_of(function),
     };
-    note_anchor(function, summary->made_from);
     if (scratch != memory)
         arena_restore(scratch, mark);
     return summary;
@@ -62,9 +60,8 @@ const spirv_summary *spirv_summary_of(const plait_body *function, arena *memory,
     const analysis_slot *slot = slots_find((analysis_list *)&function->analyses, &spirv_summary_analysis);
     if (slot) {
         const spirv_summary *cached = slot->result;
-        plait_ref made_from[COUNT_OF(cached->made_from)];
-        note_anchor(function, made_from);
-        if (memcmp(made_from, cached->made_from, sizeof made_from) == 0)
+        function_header header = header_of(function);
+        if (memcmp(&header, &cached->header, sizeof header) == 0)
             return cached;
     }
     return summarize(function, memory, scratch);

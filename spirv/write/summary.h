@@ -17,13 +17,17 @@ typedef struct {
     bool has_code;
 } function_size;
 
+/* What a pass may change in a function's op without changing its body. */
+typedef struct {
+    plait_ref symbol, type, decorations, location;
+    uint32_t name;
+} function_header;
+
 typedef struct {
     entity_span uses[USE_KIND_COUNT]; /* in first-use order */
     entity_span symbols;              /* the functions and variables that its code names itself */
     function_size size;
-
-    /* Of the function's op, which a pass may change without changing the body. */
-    plait_ref made_from[5];
+    function_header header; /* that it was made from */
 } spirv_summary;
 
 /* Gives a `spirv_summary`. Use the functions below, which notice a change to the function's op. */

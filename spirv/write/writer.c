@@ -1,5 +1,4 @@
 /* Writes the pieces of a layout, all at once, each straight to its places in the output. */
-#include "spirv/dump.h"
 #include "spirv/spirv.h"
 #include "spirv/write/layout.h"
 
@@ -75,7 +74,7 @@ static void write_pieces(worker *self, void *context, size_t begin, size_t end)
 void spirv_layout_write(worker *self, const spirv_layout *layout, output_sink *sink)
 {
     const spirv_module *spirv = spirv_module_of(layout->contents.module);
-    uint32_t header[SPIRV_HEADER_WORDS] = {SPIRV_MAGIC, 0x10000 | spirv->environment.version << 8,
+    uint32_t header[SPIRV_HEADER_WORDS] = {SPIRV_MAGIC, spirv_version_word(spirv->environment.version),
                                            spirv->generator, (uint32_t)layout->bound, 0};
     writing work = {layout, sink,
                     output_extend(sink, layout->section_offsets[SECTION_COUNT] * sizeof(uint32_t))};
@@ -121,20 +120,4 @@ bool spirv_write(worker *self, plait_module *module, output_sink *sink, plait_di
         spirv_layout_write(self, &layout, sink);
     spirv_layout_release(&layout);
     return fits;
-}
-
-u32_vector spirv_dump_words(const plait_body *body, arena *memory)
-{
-    spirv_layout layout;
-    if (body == module_root(body->module))
-        spirv_layout_compute(NULL, &layout, body->module, SUMMARIES_FRESH);
-    else
-        spirv_layout_of_function(&layout, body);
-    output_sink sink = {0};
-    spirv_layout_write(NULL, &layout, &sink);
-    spirv_layout_release(&layout);
-    uint32_t count = (uint32_t)(sink.pending.size / sizeof(uint32_t));
-    u32_vector words = {arena_copy(memory, sink.pending.bytes, sink.pending.size), count, count};
-    buffer_free(&sink.pending);
-    return words;
 }

@@ -3,7 +3,7 @@
 #include "ir/meaning.h"
 #include "ir/query.h"
 #include "spirv/decorations.h"
-#include "spirv/hooks.h"
+#include "spirv/format/hooks.h"
 
 enum {
     /* Operands and result have one type, and in a shader that is unsigned. */

@@ -1,6 +1,6 @@
 /* Makes constants for passes, where the module's capabilities allow them. */
 #include "ir/query.h"
-#include "spirv/hooks.h"
+#include "spirv/format/hooks.h"
 
 enum {
     /* A type with more parts than this is taken to hold what the module cannot compute with. */

@@ -1,8 +1,5 @@
 /* Keeps what SPIR-V derives from entities true when they are replaced. */
-#include "spirv/remap.h"
-
-#include "spirv/entities.h"
-#include "spirv/module.h"
+#include "spirv/format/hooks.h"
 
 static bool holds_only_constants(const plait_module *module, const entity_key *key)
 {

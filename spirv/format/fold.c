@@ -1,9 +1,9 @@
 /* Folds instructions that have no format-neutral meaning. Those on floats are spelled out in meanings for the
  * common folder, so they obey the same rules; what is undefined is left alone. */
-#include "ir/query.h"
 #include "passes/fold/fold.h"
+#include "ir/query.h"
 #include "passes/fold/lanes.h"
-#include "spirv/hooks.h"
+#include "spirv/format/hooks.h"
 
 #include <math.h>
 

@@ -64,6 +64,9 @@ static inline const spirv_needs *capability_needs(uint32_t index)
     return &spirv_needs_table[spirv_capability_at(index)->needs];
 }
 
+/* Adds a capability, or for SPIRV_LIST_END nothing, with all that it implies. */
+void capability_enable(spirv_feature_set *set, uint32_t index);
+
 /* The capabilities with all that they imply. */
 spirv_feature_set capability_closure(spirv_feature_set capabilities);
 

@@ -1,5 +1,5 @@
 /* Implication among capabilities. */
-#include "spirv/requirements/features.h"
+#include "spirv/grammar/features.h"
 
 bool feature_has_any(const spirv_feature_set *set, uint16_t list)
 {
@@ -9,13 +9,19 @@ bool feature_has_any(const spirv_feature_set *set, uint16_t list)
     return false;
 }
 
-/* The grammar bounds the depth. */
 static void add_implied(spirv_feature_set *implied, uint32_t index)
 {
-    FOR_EACH_LISTED(member, capability_needs(index)->capabilities) {
-        feature_add(implied, *member);
-        add_implied(implied, *member);
-    }
+    FOR_EACH_LISTED(member, capability_needs(index)->capabilities)
+        capability_enable(implied, *member);
+}
+
+/* The grammar bounds the depth. */
+void capability_enable(spirv_feature_set *set, uint32_t index)
+{
+    if (index == SPIRV_LIST_END)
+        return;
+    feature_add(set, index);
+    add_implied(set, index);
 }
 
 static spirv_feature_set implied_by(const spirv_feature_set *capabilities)

@@ -2,7 +2,7 @@
  * modules break rules that do not matter here, such as passing a pointer of another type to a function. */
 #include "analysis/verifier.h"
 #include "ir/query.h"
-#include "spirv/hooks.h"
+#include "spirv/format/hooks.h"
 
 static bool verify_root(const plait_body *root, plait_diagnostics *out)
 {

@@ -1,6 +1,6 @@
 /* Reads places from locations, and keeps variables and scopes described while passes move code. */
 #include "spirv/decorations.h"
-#include "spirv/hooks.h"
+#include "spirv/format/hooks.h"
 #include "spirv/locations.h"
 #include "spirv/text/text.h"
 
@@ -57,7 +57,7 @@ static text_span function_name(const plait_body *body, plait_ref node)
         node = body->anchor;
         body = body->parent;
     }
-    return node_at(body, node)->code == SPIRV_CODE_FUNCTION ? spirv_format.symbol(body, node).name
+    return node_at(body, node)->code == SPIRV_CODE_FUNCTION ? spirv_describe_symbol(body, node).name
                                                             : text_of("");
 }
 
@@ -75,22 +75,44 @@ source_place spirv_locate(const plait_body *body, plait_ref node)
         .file = text_of(module->file_name), .word = word, .function = function_name(body, node)};
 }
 
-/* `path` holds literals, which go after the indexes that the declaration has. */
-static void describe(plait_rewriter *rewriter, plait_ref declare, plait_ref value, const plait_ref *path,
-                     uint32_t depth)
+/* The operands of a DebugDeclare with another subject, and with `path` after its indexes. Returns how many
+ * there are, or 0 for too many. */
+static uint32_t redeclare(const plait_body *body, plait_ref declare, plait_ref subject, word_span path,
+                          plait_ref *operands)
+{
+    uint32_t count = op_operand_count(body, declare);
+    if (count + path.count > MOST_DECLARE_OPERANDS)
+        return 0;
+    memcpy(operands, op_operands(body, declare), count * sizeof *operands);
+    operands[op_description(body, declare)->address] = subject;
+    for (uint32_t i = 0; i < path.count; i++)
+        operands[count++] =
+            spirv_scalar(body->module, spirv_integer_type(body->module, 32, false), path.words[i]);
+    return count;
+}
+
+/* Only NonSemantic.Shader.DebugInfo.100 gives a DebugDeclare indexes. */
+void spirv_declare_part(plait_rewriter *rewriter, plait_ref declare, plait_ref local, const uint32_t *path,
+                        uint32_t depth)
+{
+    const plait_body *body = rewriter->body;
+    if (depth && spirv_instruction_of(node_at(body, declare)->code)->set != SPIRV_SET_SHADER_DEBUG_INFO)
+        return;
+    plait_ref operands[MOST_DECLARE_OPERANDS];
+    uint32_t count = redeclare(body, declare, local, (word_span){path, depth}, operands);
+    if (count)
+        rewriter_set_operands(rewriter, rewriter_clone(rewriter, declare), operands, count);
+}
+
+static void describe(plait_rewriter *rewriter, plait_ref declare, plait_ref value, word_span path)
 {
     const plait_body *body = rewriter->body;
     ir_node declared = *node_at(body, declare);
     spirv_set set = spirv_instruction_of(declared.code)->set;
-    if (set == SPIRV_SET_LEGACY_DEBUG_INFO || declared.operand_count + depth > MOST_DECLARE_OPERANDS)
-        return;
     plait_ref operands[MOST_DECLARE_OPERANDS];
-    memcpy(operands, op_operands(body, declare), declared.operand_count * sizeof *operands);
-    operands[op_description(body, declare)->address] = value;
-    plait_ref index_type = spirv_integer_type(body->module, 32, false);
-    for (uint32_t i = 0; i < depth; i++)
-        operands[declared.operand_count++] =
-            spirv_scalar(body->module, index_type, spirv_word_of(body->module, path[i]));
+    uint32_t count = set == SPIRV_SET_LEGACY_DEBUG_INFO ? 0 : redeclare(body, declare, value, path, operands);
+    if (!count)
+        return;
 
     /* The line is the assignment's. The scope is the variable's, which tells inlined copies of it apart. */
     spirv_location split = spirv_location_parts(
@@ -102,18 +124,23 @@ static void describe(plait_rewriter *rewriter, plait_ref declare, plait_ref valu
                                 .type = declared.type,
                                 .location = spirv_location_make(body->module, split),
                                 .operands = operands,
-                                .operand_count = declared.operand_count});
+                                .operand_count = count});
 }
 
 void spirv_describe_value(plait_rewriter *rewriter, plait_ref declare, plait_ref value)
 {
-    describe(rewriter, declare, value, NULL, 0);
+    describe(rewriter, declare, value, (word_span){0});
 }
 
 void spirv_describe_insertion(plait_rewriter *rewriter, plait_ref declare, plait_ref insertion)
 {
     const plait_ref *operands = op_operands(rewriter->body, insertion);
-    describe(rewriter, declare, operands[0], operands + 2, op_operand_count(rewriter->body, insertion) - 2);
+    uint32_t path[MOST_DECLARE_OPERANDS], depth = op_operand_count(rewriter->body, insertion) - 2;
+    if (depth > MOST_DECLARE_OPERANDS)
+        return;
+    for (uint32_t i = 0; i < depth; i++)
+        path[i] = spirv_word_of(rewriter->body->module, operands[2 + i]);
+    describe(rewriter, declare, operands[0], (word_span){path, depth});
 }
 
 static plait_ref inlined_at(plait_module *module, plait_ref import, plait_ref line, plait_ref scope,

@@ -1,7 +1,7 @@
 /* Simplifies the instructions that have no format-neutral meaning: image operands and logical copies here,
- * and by way of format_fold.c whatever has constant operands. */
+ * and by way of fold.c whatever has constant operands. */
 #include "passes/values.h"
-#include "spirv/hooks.h"
+#include "spirv/format/hooks.h"
 
 enum {
     MOST_OPERANDS = 32

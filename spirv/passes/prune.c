@@ -2,8 +2,8 @@
  *
  * Marks from the roots through the functions' summaries, in parallel. Debug information is marked afterwards
  * and stops at symbols, so it keeps no code and no resource alive. */
+#include "spirv/passes/passes.h"
 #include "spirv/roots.h"
-#include "spirv/spirv.h"
 #include "spirv/write/contents.h"
 
 enum {

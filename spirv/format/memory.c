@@ -1,62 +1,35 @@
-/* What the environment and the decorations let passes assume about floating point and about memory. */
-#include "ir/meaning.h"
+/* What the memory passes ask about layout, globals, entry points and who can change a variable. */
 #include "ir/query.h"
 #include "spirv/decorations.h"
-#include "spirv/hooks.h"
+#include "spirv/format/hooks.h"
 
 enum {
-    EVERY_LIBERTY =
-        FLOAT_NO_NAN | FLOAT_NO_INFINITY | FLOAT_NO_SIGNED_ZERO | FLOAT_REASSOCIATE | FLOAT_RECIPROCAL,
-    EXACTNESS = FLOAT_FOLD | FLOAT_APPROXIMATE
+    /* Of a spirv.GlobalVariable. */
+    INITIALIZER_OPERAND = 2
 };
 
-static uint32_t float_width(const plait_module *module, plait_ref type)
+uint32_t spirv_pointer_size(const plait_module *module)
 {
-    plait_ref lane = type_scalar(
-        module, spirv_entity_code(module, type) == SpvOpTypeMatrix ? type_element(module, type, 0) : type);
-    return entity_kind_of(module, lane) == TYPE_FLOAT ? entity_at(module, lane)->extent : 0;
+    uint32_t model = spirv_environment_of(module)->addressing_model;
+    return model == SpvAddressingModelPhysical64 ? 8 : model == SpvAddressingModelPhysical32 ? 4 : 0;
 }
 
-static uint32_t liberties_of_mask(uint32_t mask)
+plait_ref spirv_initial_contents(const plait_body *table, plait_ref op)
 {
-    if (mask & SpvFPFastMathModeFastMask)
-        return EVERY_LIBERTY;
-    return (mask & SpvFPFastMathModeNotNaNMask ? FLOAT_NO_NAN : 0) |
-           (mask & SpvFPFastMathModeNotInfMask ? FLOAT_NO_INFINITY : 0) |
-           (mask & SpvFPFastMathModeNSZMask ? FLOAT_NO_SIGNED_ZERO : 0) |
-           (mask & SpvFPFastMathModeAllowRecipMask ? FLOAT_RECIPROCAL : 0) |
-           (mask & SpvFPFastMathModeAllowReassocMask ? FLOAT_REASSOCIATE : 0);
+    const ir_node *node = node_at(table, op);
+    uint32_t linkage = SpvLinkageTypeExport;
+    spirv_linkage(table->module, node->attributes, &linkage, NULL);
+    bool is_final = linkage == SpvLinkageTypeExport || linkage == SpvLinkageTypeLinkOnceODR;
+    return is_final && node->code == SPIRV_CODE_GLOBAL_VARIABLE && node->operand_count > INITIALIZER_OPERAND
+               ? op_operand(table, op, INITIALIZER_OPERAND)
+               : 0;
 }
 
-/* A shader may take every liberty unless it says otherwise, and a kernel none unless it says so. Shaders do
- * compare with NaN and infinity and get the right answer from drivers, so comparisons stay exact. */
-static uint32_t default_liberties(const spirv_environment *environment, uint32_t widths,
-                                  plait_meaning meaning)
+bool spirv_runs_once(const plait_body *body)
 {
-    if (!environment->is_shader || environment->preserves_special_values & widths ||
-        environment->forbids_contraction || meaning_is_float_comparison(meaning))
-        return 0;
-    uint32_t depend_on_context = environment->has_invariant_output ? FLOAT_REASSOCIATE | FLOAT_RECIPROCAL : 0;
-    return liberties_of_mask(environment->fast_math_default) & ~depend_on_context;
-}
-
-uint32_t spirv_float_rules(const plait_body *body, plait_ref op)
-{
-    const plait_module *module = body->module;
-    const spirv_environment *environment = spirv_environment_of(module);
-    const ir_node *node = node_at(body, op);
-    uint32_t widths = float_width(module, node->type);
-    if (node->operand_count)
-        widths |= float_width(module, value_type(body, op_operand(body, op, 0)));
-    if (node->flags & NODE_MODIFIED ||
-        (environment->flushes_denormals | environment->rounds_to_zero) & widths)
-        return 0;
-    uint32_t exact = environment->is_shader ? EXACTNESS : FLOAT_FOLD, mask;
-    if (spirv_find_decoration(module, node->attributes, SpvDecorationNoContraction))
-        return FLOAT_FOLD;
-    if (spirv_decoration_value(module, node->attributes, SpvDecorationFPFastMathMode, &mask))
-        return (mask & SpvFPFastMathModeFastMask ? EXACTNESS : exact) | liberties_of_mask(mask);
-    return exact | default_liberties(environment, widths, meaning_of(body, op));
+    return spirv_environment_of(body->module)->is_shader &&
+           bitset_has(&spirv_module_of(body->module)->entry_symbols,
+                      ref_index(op_operand(body->parent, body->anchor, 0)));
 }
 
 /* Demotion, an accepted hit or a regrouping of rays changes these. */
