@@ -81,7 +81,7 @@ plait_ref alias_scope(alias_analysis *self, plait_block block)
 uint32_t alias_collect_pointers(alias_analysis *self, plait_ref pointer, u32_vector *pointers)
 {
     plait_body *body = self->body;
-    bool has_regions = body->region_size.count > 2;
+    bool has_regions = body_has_inner_regions(body);
     plait_ref scope = alias_scope(self, node_block(body, pointer));
     uint32_t kinds = 0;
     pointers->count = 0;

@@ -227,12 +227,9 @@ plait_ref dominance_next_op_outside(const dominance *tree, const plait_body *bod
     return 0;
 }
 
-plait_ref dominance_next_op(const dominance *tree, const plait_body *body, plait_ref op)
+plait_ref dominance_first_op(const dominance *tree, const plait_body *body, plait_region first)
 {
-    plait_region region = op ? op_first_region(body, op) : body->first_region;
-    plait_ref inner =
-        region ? first_reachable_op(tree, body, region, region_at(body, region)->first_block) : 0;
-    return inner ? inner : dominance_next_op_outside(tree, body, op);
+    return first_reachable_op(tree, body, first, region_at(body, first)->first_block);
 }
 
 static const void *compute(plait_analysis_state *state)

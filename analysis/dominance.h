@@ -32,16 +32,27 @@ static inline bool block_is_reachable(const dominance *tree, plait_block block)
 /* True if they are the same block; false if either is unreachable. */
 static inline bool block_dominates(const dominance *tree, plait_block a, plait_block b)
 {
-    return tree->nodes[a].enter <= tree->nodes[b].enter && tree->nodes[b].enter < tree->nodes[a].exit &&
-           block_is_reachable(tree, b);
+    const dominance_node *above = &tree->nodes[a];
+    return tree->nodes[b].enter - above->enter < above->exit - above->enter && block_is_reachable(tree, b);
 }
+
+/* The first reachable op in a chain of regions; none if there is none. */
+plait_ref dominance_first_op(const dominance *tree, const plait_body *body, plait_region first);
+
+/* As dominance_next_op, passing over the op's regions. */
+plait_ref dominance_next_op_outside(const dominance *tree, const plait_body *body, plait_ref op);
 
 /* The next reachable op in an order that puts every op after those that dominate it, and an op's regions
  * right after the op; the first for none. `op` may have been erased since the walk reached it. */
-plait_ref dominance_next_op(const dominance *tree, const plait_body *body, plait_ref op);
-
-/* The same, passing over the op's regions. */
-plait_ref dominance_next_op_outside(const dominance *tree, const plait_body *body, plait_ref op);
+static inline plait_ref dominance_next_op(const dominance *tree, const plait_body *body, plait_ref op)
+{
+    const ir_node *node = node_at(body, op);
+    if (LIKELY(!node->regions && !node_is_erased(body, node->next)))
+        return node->next;
+    plait_region region = op ? op_first_region(body, op) : body->first_region;
+    plait_ref inner = region ? dominance_first_op(tree, body, region) : 0;
+    return inner ? inner : dominance_next_op_outside(tree, body, op);
+}
 
 /* Gives a `dominance`. */
 extern const plait_analysis_info dominance_analysis;

@@ -49,11 +49,6 @@ plait_ref op_next_nested(const plait_body *body, plait_ref ancestor, plait_ref o
     return inner ? inner : next_within(body, ancestor, op);
 }
 
-plait_ref body_next_op(const plait_body *body, plait_ref op)
-{
-    return op_next_nested(body, 0, op);
-}
-
 plait_ref body_next_op_outside(const plait_body *body, plait_ref op)
 {
     return next_within(body, 0, op);

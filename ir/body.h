@@ -25,10 +25,16 @@ enum {
     NODE_MARKED = 1 << 3,
     /* A FOR that compares its counter without sign. */
     NODE_UNSIGNED = 1 << 4,
-    /* Bits from here up to NODE_MORE_RESULTS are the format's. */
-    NODE_FIRST_FORMAT_FLAG = 1 << 8,
     /* Kept by the IR: the next node is a further result of the same op. */
     NODE_MORE_RESULTS = 1 << 15
+};
+
+/* What the algebraic rules remember about an op, which is no part of what it means. They set these flags, and
+ * the IR clears both when the op changes. */
+enum {
+    NODE_SEEN = 1 << 8,    /* they have come by since it last changed */
+    NODE_SETTLED = 1 << 9, /* none applies until it or one of its operands' definitions changes */
+    NODE_RULE_MEMORY = NODE_SEEN | NODE_SETTLED
 };
 
 typedef struct {
@@ -180,6 +186,12 @@ static inline bool node_is_op(const plait_body *body, plait_ref node)
     return node_at(body, node)->code >= CODE_FIRST_OP;
 }
 
+/* The flags that are part of what it means. */
+static inline uint16_t node_own_flags(const ir_node *node)
+{
+    return node->flags & (uint16_t)~NODE_RULE_MEMORY;
+}
+
 /* The op or block argument that defines a local value. */
 static inline plait_ref value_definition(const plait_body *body, plait_ref value)
 {
@@ -327,6 +339,11 @@ static inline bool block_is_entry(const plait_body *body, plait_block block)
     return block_at(body, block)->previous == 0;
 }
 
+static inline bool block_is_alone(const plait_body *body, plait_block block)
+{
+    return !block_at(body, block)->previous && !block_at(body, block)->next;
+}
+
 uint32_t block_argument_count(const plait_body *body, plait_block block);
 
 /* The entry block of the first region. None for a declaration, which has no block or no op in it. */
@@ -334,6 +351,12 @@ static inline plait_block body_entry(const plait_body *body)
 {
     plait_block entry = body->first_region ? region_at(body, body->first_region)->first_block : 0;
     return entry && block_at(body, entry)->first_op ? entry : 0;
+}
+
+/* False if every block lies in the anchor's first region. */
+static inline bool body_has_inner_regions(const plait_body *body)
+{
+    return body->region_size.count > 2;
 }
 
 /* The anchor. */
@@ -386,15 +409,19 @@ static inline uint32_t use_index(const plait_body *body, ir_use use)
 
 /* Walks. None recurses. */
 
+/* The next op nested in `ancestor` after `op`, or the first when `op` is the ancestor itself. */
+plait_ref op_next_nested(const plait_body *body, plait_ref ancestor, plait_ref op);
+
 /* The next op in program order, an op before the ops in its regions; the first for none. Isolated ops are
  * visited but not entered. */
-plait_ref body_next_op(const plait_body *body, plait_ref op);
+static inline plait_ref body_next_op(const plait_body *body, plait_ref op)
+{
+    const ir_node *node = node_at(body, op);
+    return node->next && !op_first_region(body, op) ? node->next : op_next_nested(body, 0, op);
+}
 
 /* The same, passing over the op's regions. */
 plait_ref body_next_op_outside(const plait_body *body, plait_ref op);
-
-/* The next op nested in `ancestor` after `op`, or the first when `op` is the ancestor itself. */
-plait_ref op_next_nested(const plait_body *body, plait_ref ancestor, plait_ref op);
 
 #define FOR_EACH_REGION(region, body, first) \
     for (plait_region region = (first); region; region = region_at(body, region)->next)

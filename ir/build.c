@@ -75,22 +75,6 @@ plait_block body_append_block(plait_body *body, plait_region region)
     return block;
 }
 
-void node_list_insert(plait_body *body, plait_ref *first, plait_ref *last, plait_ref before, plait_ref node)
-{
-    plait_ref *back_link = before ? &node_at(body, before)->previous : last;
-    node_at(body, node)->previous = *back_link;
-    node_at(body, node)->next = before;
-    *(*back_link ? &node_at(body, *back_link)->next : first) = node;
-    *back_link = node;
-}
-
-void node_list_remove(plait_body *body, plait_ref *first, plait_ref *last, plait_ref node)
-{
-    const ir_node *removed = node_at(body, node);
-    *(removed->previous ? &node_at(body, removed->previous)->next : first) = removed->next;
-    *(removed->next ? &node_at(body, removed->next)->previous : last) = removed->previous;
-}
-
 plait_ref body_append_argument(plait_body *body, plait_block block, plait_ref type)
 {
     ir_block *holder = block_at(body, block);
@@ -162,7 +146,7 @@ plait_ref body_create_op(plait_body *body, const op_state *state)
     plait_ref op = body_take_nodes(body, 1 + state->extra_result_count);
     body->nodes[op] = (ir_node){
         .code = state->code,
-        .flags = state->flags & (uint16_t)~NODE_MORE_RESULTS,
+        .flags = state->flags & (uint16_t) ~(NODE_MORE_RESULTS | NODE_RULE_MEMORY),
         .type = state->type,
         .operands = operands,
         .operand_count = state->operand_count,
@@ -186,9 +170,7 @@ plait_ref body_create_op(plait_body *body, const op_state *state)
 
 void body_insert_op(plait_body *body, plait_block block, plait_ref before, plait_ref op)
 {
-    ir_block *holder = block_at(body, block);
-    node_at(body, op)->parent = block;
-    node_list_insert(body, &holder->first_op, &holder->last_op, before, op);
+    op_link(body, block, before, op);
 }
 
 plait_ref body_append_op(plait_body *body, plait_block block, const op_state *state)

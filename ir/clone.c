@@ -13,12 +13,13 @@ cloner cloner_create(plait_rewriter *rewriter, const plait_body *source, arena *
         .blocks = ARENA_ZEROED(scratch, plait_block, body_block_limit(source)),
         .value_limit = body_node_limit(source),
         .block_limit = body_block_limit(source),
+        .first_copy = body_node_limit(rewriter->body),
     };
 }
 
 static plait_ref copy_location(cloner *self, plait_ref location)
 {
-    if (!self->is_inlining || !(location | self->call_location))
+    if (!(location | self->call_location) || !self->is_inlining)
         return location;
     uint32_t *copy = hash_map_at(self->scratch, &self->locations, (uint64_t)location + 1);
     if (!*copy)
@@ -64,26 +65,79 @@ static void copy_regions(cloner *self, plait_ref op, plait_ref copy)
     }
 }
 
+static plait_ref copy_edge(cloner *self, plait_ref edge)
+{
+    plait_body *body = self->rewriter->body;
+    plait_block target = edge_target(self->source, edge);
+    plait_ref copy = rewriter_create_edge(self->rewriter, cloned_block(self, target));
+    plait_ref argument = block_at(body, cloned_block(self, target))->first_argument;
+    FOR_EACH_ARGUMENT(original, self->source, target) {
+        if (!argument)
+            break;
+        rewriter_set_edge_value(self->rewriter, copy, argument,
+                                cloned_value(self, edge_value(self->source, edge, original)));
+        argument = node_at(body, argument)->next;
+    }
+    return copy;
+}
+
+/* Whether what stands for an operand is defined just as the operand is. */
+static bool is_faithful(const cloner *self, plait_ref operand, plait_ref value)
+{
+    return value == operand ? !ref_is_local(value) || self->source == self->rewriter->body
+                            : ref_is_local(value) && value >= self->first_copy;
+}
+
+static inline void copy_operands(cloner *self, plait_ref op)
+{
+    plait_body *body = self->rewriter->body;
+    plait_ref copy = self->values[op];
+    ir_use from = node_at(self->source, op)->operands, to = node_at(body, copy)->operands;
+    for (uint32_t i = 0, count = op_operand_count(body, copy); i < count; i++) {
+        plait_ref operand = self->source->operands[from + i], value = cloned_value(self, operand);
+        if (UNLIKELY(ref_is_edge(operand))) {
+            value = copy_edge(self, operand);
+            edge_at(body, value)->op = copy;
+        } else if (!is_faithful(self, operand, value)) {
+            node_forget_rules(body, copy);
+        }
+        use_set(body, to + i, copy, value);
+    }
+    for (rewrite_listener *listener = self->rewriter->listeners; listener; listener = listener->next)
+        if (listener->inserted)
+            listener->inserted(listener, copy);
+}
+
+static bool operands_must_wait(const cloner *self, plait_ref op)
+{
+    const plait_body *source = self->source;
+    if (!node_at(source, op)->next || node_at(source, op)->regions || op_has(source, op, PLAIT_TRAIT_DEBUG))
+        return true;
+    const plait_ref *operands = op_operands(source, op);
+    for (uint32_t i = 0; !self->follows_dominance && i < op_operand_count(source, op); i++)
+        if (ref_is_local(operands[i]) && !self->values[operands[i]])
+            return true;
+    return false;
+}
+
 static plait_ref copy_op(cloner *self, plait_ref op, plait_block block, plait_ref before)
 {
     plait_body *body = self->rewriter->body;
-    uint32_t node_count = MAX(op_result_count(self->source, op), 1);
-    ir_use operands = body_take_operands(body, op_operand_count(self->source, op));
-    plait_ref copy = body_take_nodes(body, node_count);
-    for (uint32_t i = 0; i < node_count; i++) {
-        body->nodes[copy + i] = self->source->nodes[op + i];
-        body->nodes[copy + i].parent = copy;
-        body->nodes[copy + i].name = 0;
-        self->values[op + i] = copy + i;
-    }
+    bool waits = operands_must_wait(self, op);
+    plait_ref copy = body_copy_nodes(body, self->source, op);
+    for (plait_ref result = copy; result < body_node_limit(body); result++)
+        self->values[op + (result - copy)] = result;
     ir_node *node = node_at(body, copy);
-    node->operands = operands;
-    node->regions = 0;
     node->location = copy_location(self, node->location);
-    if (self->is_inlining && node->attributes && body->module->format->inlined_attributes)
+    if (node->attributes && self->is_inlining && body->module->format->inlined_attributes)
         node->attributes = body->module->format->inlined_attributes(body->module, node->attributes);
-    memset(body->operands + operands, 0, node->operand_count * sizeof(plait_ref));
-    body_insert_op(body, block, before, copy);
+    op_link(body, block, before, copy);
+    self->rewriter->changed = true;
+    if (!waits) {
+        copy_operands(self, op);
+        return copy;
+    }
+    memset(body->operands + node->operands, 0, node->operand_count * sizeof(plait_ref));
     VECTOR_PUSH(self->scratch, &self->ops, op);
     if (node_at(self->source, op)->regions)
         copy_regions(self, op, copy);
@@ -108,39 +162,6 @@ void clone_block_contents(cloner *self, plait_block block)
     clone_structure(self, block);
 }
 
-static plait_ref copy_edge(cloner *self, plait_ref edge)
-{
-    plait_body *body = self->rewriter->body;
-    plait_block target = edge_target(self->source, edge);
-    plait_ref copy = rewriter_create_edge(self->rewriter, cloned_block(self, target));
-    plait_ref argument = block_at(body, cloned_block(self, target))->first_argument;
-    FOR_EACH_ARGUMENT(original, self->source, target) {
-        if (!argument)
-            break;
-        rewriter_set_edge_value(self->rewriter, copy, argument,
-                                cloned_value(self, edge_value(self->source, edge, original)));
-        argument = node_at(body, argument)->next;
-    }
-    return copy;
-}
-
-static void copy_operands(cloner *self, plait_ref op)
-{
-    plait_body *body = self->rewriter->body;
-    plait_ref copy = self->values[op];
-    for (uint32_t i = 0; i < op_operand_count(body, copy); i++) {
-        plait_ref operand = op_operand(self->source, op, i);
-        if (ref_is_edge(operand)) {
-            operand = copy_edge(self, operand);
-            edge_at(body, operand)->op = copy;
-        }
-        use_set(body, node_at(body, copy)->operands + i, copy, cloned_value(self, operand));
-    }
-    for (rewrite_listener *listener = self->rewriter->listeners; listener; listener = listener->next)
-        if (listener->inserted)
-            listener->inserted(listener, copy);
-}
-
 static void copy_structure(cloner *self, plait_block header)
 {
     ir_block original = *block_at(self->source, header);
@@ -159,6 +180,6 @@ void clone_finish(cloner *self)
         copy_operands(self, self->ops.items[i]);
     for (uint32_t i = 0; i < self->headers.count; i++)
         copy_structure(self, self->headers.items[i]);
-    self->rewriter->changed |= self->ops.count != 0;
     self->ops.count = self->headers.count = self->unfilled.count = 0;
+    self->first_copy = body_node_limit(self->rewriter->body);
 }

@@ -1,8 +1,8 @@
 /* Copies ops, blocks and regions, within a body or from another body of the same module.
  *
  * Copying has two steps, so that a use may come before its definition: clone_op and clone_block_contents make
- * the copies, and clone_finish gives them their operands. Nothing else may touch the copies in between.
- * Copies keep their attributes and lose their names. */
+ * the copies, and clone_finish gives them the operands that had to wait. Nothing else may touch the copies in
+ * between. Copies keep their attributes and lose their names. */
 #pragma once
 
 #include "ir/rewriter.h"
@@ -19,13 +19,17 @@ typedef struct {
     plait_block *blocks;
     uint32_t value_limit, block_limit;
 
+    /* Within one body: ops are copied after their operands, debug markers apart, so no operand need wait. */
+    bool follows_dominance;
+
     /* If set, the copies' locations say that they were inlined at `call_location`. */
     bool is_inlining;
     plait_ref call_location;
     hash_map locations;
 
-    /* The originals of what has been copied since the last clone_finish. */
-    u32_vector ops;
+    /* What has been copied since the last clone_finish: where its copies start, and the originals. */
+    plait_ref first_copy;
+    u32_vector ops; /* those whose operands wait */
     u32_vector headers;
     u32_vector unfilled; /* blocks of nested regions */
 } cloner;

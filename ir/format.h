@@ -119,8 +119,9 @@ struct format_interface {
     bool (*can_build)(const plait_body *body, plait_ref like, plait_meaning meaning, plait_ref type);
 
     /* Applies a simplification that is particular to the op's dialect, and returns whether it changed
-     * anything. The insertion point is before the op. It must make progress, not undo another rule. May be
-     * NULL. */
+     * anything. The insertion point is before the op. It must make progress, not undo another rule. About an
+     * op that has a meaning and no regions, it is asked again only when the operands or their definitions
+     * have changed. May be NULL. */
     bool (*simplify)(plait_rewriter *rewriter, plait_ref op);
 
     /* The type of the one value that a LOCAL holds; none if it holds several or must stay in memory. */

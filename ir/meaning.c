@@ -1,8 +1,6 @@
 #include "ir/meaning.h"
 
-#define MEANINGS(first, last) (PLAIT_MEANING_##first)...(PLAIT_MEANING_##last)
-
-__extension__ static const meaning_signature signatures[PLAIT_MEANING_COUNT] = {
+__extension__ const meaning_signature meaning_signatures[PLAIT_MEANING_COUNT] = {
     [MEANINGS(NONE, EXTRA_RESULT)] = {"", .repeated = "*"},
     [PLAIT_MEANING_CONSTANT] = {"*", .repeated = "", .has_result = true},
     [PLAIT_MEANING_UNDEF] = {"", .repeated = "", .has_result = true},
@@ -47,11 +45,6 @@ __extension__ static const meaning_signature signatures[PLAIT_MEANING_COUNT] = {
     [PLAIT_MEANING_YIELD] = {"", .repeated = "v"},
     [PLAIT_MEANING_CONDITION] = {"v", .repeated = "v"},
 };
-
-const meaning_signature *meaning_signature_of(plait_meaning meaning)
-{
-    return &signatures[meaning];
-}
 
 static const uint8_t integer_outcomes[PLAIT_MEANING_UGE + 1] = {
     [PLAIT_MEANING_EQ] = OUTCOME_EQUAL,    [PLAIT_MEANING_NE] = OUTCOME_LESS | OUTCOME_GREATER,

@@ -3,6 +3,9 @@
 
 #include "plait/description.h"
 
+/* Designates a run of entries in a table by meaning, which must be marked `__extension__`. */
+#define MEANINGS(first, last) (PLAIT_MEANING_##first)...(PLAIT_MEANING_##last)
+
 typedef struct {
     /* A letter for each operand: v a value, l a literal, e an edge, * anything. */
     const char *operands;
@@ -12,7 +15,12 @@ typedef struct {
     bool has_value;   /* and its value operand */
 } meaning_signature;
 
-const meaning_signature *meaning_signature_of(plait_meaning meaning);
+extern const meaning_signature meaning_signatures[PLAIT_MEANING_COUNT];
+
+static inline const meaning_signature *meaning_signature_of(plait_meaning meaning)
+{
+    return &meaning_signatures[meaning];
+}
 
 static inline bool meaning_is_between(plait_meaning meaning, plait_meaning first, plait_meaning last)
 {

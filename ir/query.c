@@ -121,12 +121,12 @@ plait_ref constant_element(plait_module *module, plait_ref constant, int64_t ind
     return ref_is_entity(element) && entity_at(module, element)->type == type ? element : 0;
 }
 
-bool body_has_meaning(const plait_body *body, plait_meaning meaning)
+uint32_t body_count_meaning(const plait_body *body, plait_meaning meaning)
 {
+    uint32_t count = 0;
     for (plait_ref node = 1; node < body_node_limit(body); node++)
-        if (op_description(body, node)->meaning == meaning)
-            return true;
-    return false;
+        count += op_description(body, node)->meaning == meaning;
+    return count;
 }
 
 bool block_has_known_edges(const plait_body *body, plait_block block)
@@ -141,6 +141,5 @@ bool block_is_graph(const plait_body *body, plait_block block)
 {
     plait_ref op = block_parent_op(body, block);
     uint32_t traits = (op ? op_description(body, op) : body_description(body))->traits;
-    return traits & (PLAIT_TRAIT_GRAPH_REGIONS | PLAIT_TRAIT_OPAQUE) && !block_at(body, block)->previous &&
-           !block_at(body, block)->next;
+    return traits & (PLAIT_TRAIT_GRAPH_REGIONS | PLAIT_TRAIT_OPAQUE) && block_is_alone(body, block);
 }

@@ -26,6 +26,17 @@ static inline bool effects_are_removable(uint32_t effects)
     return !(effects & ~(uint32_t)(PLAIT_EFFECT_READ | PLAIT_EFFECT_ALLOCATE));
 }
 
+/* Whether a node only computes from its operands, and may stand wherever they are known. Most do. */
+static inline bool op_is_plain(const plait_body *body, plait_ref node)
+{
+    const plait_op_description *description = op_description(body, node);
+    uint32_t special = PLAIT_TRAIT_TERMINATOR | PLAIT_TRAIT_SYMBOL | PLAIT_TRAIT_DEBUG |
+                       PLAIT_TRAIT_ISOLATED | PLAIT_TRAIT_CONVERGENT | PLAIT_TRAIT_PINNED;
+    return !(((description->traits & (special | PLAIT_TRAIT_PURE)) ^ PLAIT_TRAIT_PURE) |
+             description->effects | (node_at(body, node)->flags & NODE_VOLATILE) |
+             node_at(body, node)->regions);
+}
+
 /* Whether an op, the ops in its regions apart, may go when nothing uses its results. */
 static inline bool op_is_removable(const plait_body *body, plait_ref op)
 {
@@ -165,8 +176,9 @@ plait_ref constant_zero(plait_module *module, plait_ref type);
 /* An element of a composite constant entity; none if it is not known. */
 plait_ref constant_element(plait_module *module, plait_ref constant, int64_t index);
 
-/* Whether any node of the body has this meaning: a quick way for a pass to find that it has nothing to do. */
-bool body_has_meaning(const plait_body *body, plait_meaning meaning);
+/* How many of the body's nodes have this meaning: a quick way for a pass to find that it has nothing to do.
+ */
+uint32_t body_count_meaning(const plait_body *body, plait_meaning meaning);
 
 /* Blocks. */
 

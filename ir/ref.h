@@ -32,6 +32,13 @@ static inline bool ref_is_local(plait_ref ref)
     return ref - 1 < REF_INDEX_LIMIT - 1;
 }
 
+/* For a side table by node whose entry 0 is blank. It has no branch, since which operands are local cannot be
+ * predicted. */
+static inline plait_ref local_or_none(plait_ref ref)
+{
+    return ref & -(uint32_t)(ref < REF_INDEX_LIMIT);
+}
+
 static inline bool ref_is_edge(plait_ref ref)
 {
     return ref >> REF_INDEX_BITS == REF_EDGE;

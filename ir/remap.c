@@ -3,6 +3,7 @@
 #include "ir/remap.h"
 
 #include "ir/format.h"
+#include "ir/storage.h"
 
 typedef enum {
     SETTLED,
@@ -243,5 +244,7 @@ bool remap_body(const entity_remap *remap, plait_body *body)
     }
     for (plait_block block = 1; block < body_block_limit(body); block++)
         changed |= rewrite(images, limit, &block_at(body, block)->control);
+    for (plait_ref node = 1; changed && node < body_node_limit(body); node++)
+        node_forget_rules(body, node);
     return changed;
 }

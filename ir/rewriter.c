@@ -40,6 +40,7 @@ static void notify_erasing(plait_rewriter *rewriter, plait_ref node)
 static void notify_operand_changed(plait_rewriter *rewriter, plait_ref node, plait_ref old)
 {
     rewriter->changed = true;
+    node_forget_rules(rewriter->body, node);
     for (rewrite_listener *listener = rewriter->listeners; listener; listener = listener->next)
         if (listener->operand_changed)
             listener->operand_changed(listener, node, old);
@@ -54,14 +55,6 @@ static plait_body *change_control_flow(plait_rewriter *rewriter)
 }
 
 /* The insertion point. */
-
-void rewriter_insert_before(plait_rewriter *rewriter, plait_ref op)
-{
-    const ir_node *node = node_at(rewriter->body, op);
-    rewriter->block = node->parent;
-    rewriter->before = op;
-    rewriter->location = node->location;
-}
 
 void rewriter_insert_after(plait_rewriter *rewriter, plait_ref op)
 {
@@ -83,7 +76,7 @@ void rewriter_insert_at_end(plait_rewriter *rewriter, plait_block block)
 
 /* Operands and fields. */
 
-static void set_use(plait_rewriter *rewriter, ir_use use, plait_ref user, plait_ref value)
+static inline void set_use(plait_rewriter *rewriter, ir_use use, plait_ref user, plait_ref value)
 {
     plait_ref old = rewriter->body->operands[use];
     if (old == value)
@@ -115,11 +108,13 @@ static void set_field(plait_rewriter *rewriter, uint32_t *field, uint32_t value)
 
 void rewriter_set_attributes(plait_rewriter *rewriter, plait_ref node, plait_ref attributes)
 {
+    node_forget_rules(rewriter->body, node);
     set_field(rewriter, &node_at(rewriter->body, node)->attributes, attributes);
 }
 
 void rewriter_set_type(plait_rewriter *rewriter, plait_ref value, plait_ref type)
 {
+    node_forget_rules(rewriter->body, value);
     set_field(rewriter, &node_at(rewriter->body, value)->type, type);
 }
 
@@ -144,7 +139,7 @@ void rewriter_set_anchor_attributes(plait_rewriter *rewriter, plait_ref attribut
 /* Edges. */
 
 /* The last incoming edge takes its place. */
-static void detach_edge(plait_rewriter *rewriter, plait_ref edge)
+__attribute__((noinline)) static void detach_edge(plait_rewriter *rewriter, plait_ref edge)
 {
     plait_body *body = change_control_flow(rewriter);
     ir_edge gone = *edge_at(body, edge);
@@ -168,12 +163,12 @@ static void detach_edge(plait_rewriter *rewriter, plait_ref edge)
 }
 
 /* Drops a place's use, and its edge unless that has passed to another op. */
-static void drop_operand(plait_rewriter *rewriter, ir_use use, plait_ref owner)
+static inline void drop_operand(plait_rewriter *rewriter, ir_use use, plait_ref owner)
 {
     plait_body *body = rewriter->body;
     plait_ref operand = body->operands[use];
     use_unlink(body, use);
-    if (ref_is_edge(operand) && edge_at(body, operand)->op == owner && edge_target(body, operand))
+    if (UNLIKELY(ref_is_edge(operand)) && edge_at(body, operand)->op == owner && edge_target(body, operand))
         detach_edge(rewriter, operand);
 }
 
@@ -232,7 +227,7 @@ void rewriter_set_operands(plait_rewriter *rewriter, plait_ref op, const plait_r
 
 static plait_ref insert(plait_rewriter *rewriter, plait_ref op)
 {
-    body_insert_op(rewriter->body, rewriter->block, rewriter->before, op);
+    op_link(rewriter->body, rewriter->block, rewriter->before, op);
     notify_inserted(rewriter, op);
     return op;
 }
@@ -249,15 +244,9 @@ plait_ref rewriter_clone(plait_rewriter *rewriter, plait_ref op)
 {
     plait_body *body = rewriter->body;
     assert(!node_at(body, op)->regions);
-    uint32_t node_count = MAX(op_result_count(body, op), 1);
-    ir_use operands = body_take_operands(body, op_operand_count(body, op));
-    plait_ref copy = body_take_nodes(body, node_count);
-    for (uint32_t i = 0; i < node_count; i++) {
-        body->nodes[copy + i] = body->nodes[op + i];
-        body->nodes[copy + i].parent = copy;
-    }
-    body->nodes[copy].operands = operands;
-    body->nodes[copy].name = 0;
+    plait_ref copy = body_copy_nodes(body, body, op);
+    ir_use operands = node_at(body, copy)->operands;
+    node_forget_rules(body, copy);
     for (uint32_t i = 0; i < op_operand_count(body, op); i++)
         use_set(body, operands + i, copy, op_operand(body, op, i));
     return insert(rewriter, copy);
@@ -289,13 +278,13 @@ void rewriter_move_rest(plait_rewriter *rewriter, plait_ref first)
 /* Erasing. */
 
 /* Marks one op or argument erased, with its further results. It stays in its list. */
-static void retire(plait_rewriter *rewriter, plait_ref node)
+static inline void retire(plait_rewriter *rewriter, plait_ref node)
 {
     plait_body *body = rewriter->body;
     notify_erasing(rewriter, node);
     ir_node *erased = node_at(body, node);
-    for (uint32_t i = 0; i < erased->operand_count; i++)
-        drop_operand(rewriter, erased->operands + i, node);
+    for (ir_use use = erased->operands, end = use + erased->operand_count; use < end; use++)
+        drop_operand(rewriter, use, node);
     plait_body *child = op_body(body, node);
     if (child) {
         body->children[child->child_index] = NULL;
@@ -342,7 +331,7 @@ void rewriter_forget_value(plait_rewriter *rewriter, plait_ref node)
 }
 
 /* Nothing outside uses what is in an op's regions, so there is no marker to mend and no list to keep. */
-static void retire_regions(plait_rewriter *rewriter, plait_ref op)
+__attribute__((noinline)) static void retire_regions(plait_rewriter *rewriter, plait_ref op)
 {
     plait_body *body = change_control_flow(rewriter);
     u32_vector chains = {0};
@@ -372,7 +361,8 @@ void rewriter_erase(plait_rewriter *rewriter, plait_ref op)
     assert(node_is_op(rewriter->body, op));
     if (op_first_region(rewriter->body, op))
         retire_regions(rewriter, op);
-    rewriter_forget_value(rewriter, op);
+    if (value_first_use(rewriter->body, op) || node_at(rewriter->body, op)->flags & NODE_MORE_RESULTS)
+        rewriter_forget_value(rewriter, op);
     retire(rewriter, op);
     unlink_op(rewriter, op);
 }
@@ -381,12 +371,13 @@ void rewriter_revive(plait_rewriter *rewriter, plait_ref op, const ir_node *save
 {
     plait_body *body = rewriter->body;
     *node_at(body, op) = *saved;
+    node_forget_rules(body, op);
     for (plait_ref result = op; node_at(body, result)->flags & NODE_MORE_RESULTS; result++)
         node_at(body, result + 1)->code = CODE_EXTRA_RESULT;
     body->erased_nodes -= MAX(op_result_count(body, op), 1);
     for (ir_use use = saved->operands; use < saved->operands + saved->operand_count; use++)
         use_set(body, use, op, body->operands[use]);
-    body_insert_op(body, saved->parent, saved->next, op);
+    op_link(body, saved->parent, saved->next, op);
     notify_inserted(rewriter, op);
 }
 

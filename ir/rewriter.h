@@ -37,7 +37,14 @@ void rewriter_add_listener(plait_rewriter *rewriter, rewrite_listener *listener)
 void rewriter_remove_listener(plait_rewriter *rewriter, rewrite_listener *listener);
 
 /* The insertion point. The first two take the op's location too; the others leave the location alone. */
-void rewriter_insert_before(plait_rewriter *rewriter, plait_ref op);
+static inline void rewriter_insert_before(plait_rewriter *rewriter, plait_ref op)
+{
+    const ir_node *node = node_at(rewriter->body, op);
+    rewriter->block = node->parent;
+    rewriter->before = op;
+    rewriter->location = node->location;
+}
+
 void rewriter_insert_after(plait_rewriter *rewriter, plait_ref op);
 void rewriter_insert_at_start(plait_rewriter *rewriter, plait_block block);
 void rewriter_insert_at_end(plait_rewriter *rewriter, plait_block block);

@@ -94,12 +94,21 @@ void body_build_uses(plait_body *body)
     size_t heads_size = body->node_size.capacity * sizeof(ir_use);
     body->first_uses = memset(heap_allocate(heap, heads_size), 0, heads_size);
     body->use_links = heap_allocate(heap, body->operand_size.capacity * sizeof(ir_use_link));
-    /* Backwards, so that each list comes out in the order of its users. */
+    /* Backwards, so that each list comes out in the order of its users. What is not local goes on the list of
+     * no value, which is then forgotten. */
+    const plait_ref *operands = body->operands;
+    ir_use *heads = body->first_uses;
+    ir_use_link *links = body->use_links;
     for (plait_ref user = body_node_limit(body); --user;) {
-        const ir_node *node = &body->nodes[user];
-        for (ir_use use = node->operands + node->operand_count; use-- > node->operands;)
-            use_set(body, use, user, body->operands[use]);
+        ir_use first = body->nodes[user].operands;
+        for (ir_use use = first + body->nodes[user].operand_count; use-- > first;) {
+            ir_use *head = &heads[local_or_none(operands[use])];
+            links[use] = (ir_use_link){.user = user, .next = *head};
+            links[*head].previous = use;
+            *head = use;
+        }
     }
+    heads[0] = 0;
 }
 
 static void release_uses(plait_body *body)

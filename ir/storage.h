@@ -36,6 +36,29 @@ static inline ir_use body_take_operands(plait_body *body, uint32_t count)
     return first;
 }
 
+/* A copy of an op and its further results, in no block, without name or regions, and with uninitialized
+ * places for its operands. */
+static inline plait_ref body_copy_nodes(plait_body *body, const plait_body *source, plait_ref op)
+{
+    ir_use operands = body_take_operands(body, op_operand_count(source, op));
+    plait_ref copy = body_node_limit(body), last;
+    do {
+        last = body_take_nodes(body, 1);
+        body->nodes[last] = source->nodes[op++];
+        body->nodes[last].parent = copy;
+        body->nodes[last].name = 0;
+    } while (UNLIKELY(body->nodes[last].flags & NODE_MORE_RESULTS));
+    body->nodes[copy].operands = operands;
+    body->nodes[copy].regions = 0;
+    return copy;
+}
+
+/* For whoever changes a node's operands, type or attributes. */
+static inline void node_forget_rules(plait_body *body, plait_ref node)
+{
+    body->nodes[node].flags = node_own_flags(&body->nodes[node]);
+}
+
 /* Fills a place that holds no use. */
 static inline void use_set(plait_body *body, ir_use use, plait_ref user, plait_ref value)
 {
@@ -66,7 +89,28 @@ static inline void use_unlink(plait_body *body, ir_use use)
 void body_attach_edge(plait_body *body, plait_ref edge, plait_block target);
 
 /* Links a node into the list with these ends, before another or last for none. */
-void node_list_insert(plait_body *body, plait_ref *first, plait_ref *last, plait_ref before, plait_ref node);
+static inline void node_list_insert(plait_body *body, plait_ref *first, plait_ref *last, plait_ref before,
+                                    plait_ref node)
+{
+    plait_ref *back_link = before ? &node_at(body, before)->previous : last;
+    node_at(body, node)->previous = *back_link;
+    node_at(body, node)->next = before;
+    *(*back_link ? &node_at(body, *back_link)->next : first) = node;
+    *back_link = node;
+}
 
 /* The node keeps its own links. */
-void node_list_remove(plait_body *body, plait_ref *first, plait_ref *last, plait_ref node);
+static inline void node_list_remove(plait_body *body, plait_ref *first, plait_ref *last, plait_ref node)
+{
+    const ir_node *removed = node_at(body, node);
+    *(removed->previous ? &node_at(body, removed->previous)->next : first) = removed->next;
+    *(removed->next ? &node_at(body, removed->next)->previous : last) = removed->previous;
+}
+
+/* As body_insert_op. */
+static inline void op_link(plait_body *body, plait_block block, plait_ref before, plait_ref op)
+{
+    ir_block *holder = block_at(body, block);
+    node_at(body, op)->parent = block;
+    node_list_insert(body, &holder->first_op, &holder->last_op, before, op);
+}

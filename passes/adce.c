@@ -107,7 +107,7 @@ static plait_pass_result run(plait_pass_state *state)
     u32_vector dead = {0};
     for (uint32_t place = 0; place < tree->count; place++)
         if (self.skip_to[tree->preorder[place]] &&
-            !bitset_has(&self.marker.facts, branch_of(&self, tree->preorder[place])))
+            !self.marker.holds[branch_of(&self, tree->preorder[place])])
             VECTOR_PUSH(scratch, &dead, tree->preorder[place]);
     marker_sweep(&self.marker, rewriter);
     for (uint32_t i = 0; i < dead.count; i++) {

@@ -63,7 +63,7 @@ static bool run_round(simplifier *self)
 static plait_pass_result run(plait_pass_state *state)
 {
     plait_body *body = plait_pass_anchor(state);
-    if (!body_entry(body) && body->region_size.count <= 2)
+    if (!body_entry(body) && !body_has_inner_regions(body))
         return PLAIT_UNCHANGED;
     simplifier self = {
         .rewriter = plait_pass_rewriter(state),

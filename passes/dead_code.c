@@ -10,28 +10,41 @@ enum {
 
 live_marker marker_create(plait_body *body, bool branches_may_die, arena *scratch)
 {
-    live_marker self = {body, scratch, body_node_limit(body), branches_may_die,
-                        .reached = body_node_limit(body)};
-    self.facts = bitset_create(scratch, fact_block(&self, body_block_limit(body)));
-    self.pending.items = ARENA_ARRAY(scratch, uint32_t, self.facts.size);
-    return self;
+    uint32_t count = body_node_limit(body) + body_block_limit(body) + body->region_size.count;
+    return (live_marker){
+        .body = body,
+        .scratch = scratch,
+        .node_limit = body_node_limit(body),
+        .block_limit = body_block_limit(body),
+        .fact_count = count,
+        .branches_may_die = branches_may_die,
+        .holds = ARENA_ZEROED(scratch, bool, count),
+        .queue = ARENA_ARRAY(scratch, live_fact, count + 1),
+    };
+}
+
+/* Returns the queue's new length. It has no branch, since which facts are new cannot be predicted. */
+static inline uint32_t enqueue(const live_marker *self, uint32_t queued, live_fact fact)
+{
+    self->queue[queued] = fact;
+    queued += !self->holds[fact];
+    self->holds[fact] = true;
+    return queued;
 }
 
 void marker_assert(live_marker *self, live_fact fact)
 {
-    if (bitset_add(&self->facts, fact) &&
-        (fact < self->node_limit ? fact : fact - self->node_limit) >= self->reached)
-        self->pending.items[self->pending.count++] = fact;
+    self->queued = enqueue(self, self->queued, fact);
 }
 
 void marker_imply(live_marker *self, live_fact cause, live_fact consequence)
 {
-    if (bitset_has(&self->facts, cause)) {
+    if (self->holds[cause]) {
         marker_assert(self, consequence);
         return;
     }
     if (!self->first_implication) {
-        self->first_implication = ARENA_ZEROED(self->scratch, uint32_t, self->facts.size);
+        self->first_implication = ARENA_ZEROED(self->scratch, uint32_t, self->fact_count);
         VECTOR_PUSH(self->scratch, &self->implications, (live_implication){0});
     }
     VECTOR_PUSH(self->scratch, &self->implications,
@@ -128,6 +141,10 @@ static void seed_terminator(live_marker *self, plait_ref op)
 static void seed_op(live_marker *self, plait_ref op)
 {
     const plait_body *body = self->body;
+    if (op_steers_regions(body, op))
+        link_regions(self, op);
+    if (op_is_removable(body, op))
+        return;
     if (op_has(body, op, PLAIT_TRAIT_TERMINATOR)) {
         seed_terminator(self, op);
     } else if (op_has(body, op, PLAIT_TRAIT_DEBUG)) {
@@ -135,10 +152,12 @@ static void seed_op(live_marker *self, plait_ref op)
         if (meaning_of(body, op) == PLAIT_MEANING_DEBUG_VALUE &&
             meaning_of(body, op_value(body, op)) == PLAIT_MEANING_CONSTANT)
             marker_assert(self, fact_used(op_value(body, op)));
-    } else if (written_storage(body, op)) {
-        marker_imply(self, fact_used(written_storage(body, op)), fact_live(self, op));
     } else {
-        marker_assert(self, fact_live(self, op));
+        plait_ref storage = written_storage(body, op);
+        if (storage)
+            marker_imply(self, fact_used(storage), fact_live(self, op));
+        else
+            marker_assert(self, fact_live(self, op));
     }
 }
 
@@ -154,14 +173,6 @@ static void seed_arguments(live_marker *self)
 
 /* Marking. */
 
-static inline void use_operands(live_marker *self, plait_ref node, uint32_t count)
-{
-    const plait_ref *operands = op_operands(self->body, node);
-    for (uint32_t i = 0; i < count; i++)
-        if (ref_is_local(operands[i]))
-            marker_assert(self, fact_used(operands[i]));
-}
-
 static inline void follow_implications(live_marker *self, live_fact fact)
 {
     uint32_t at = self->first_implication ? self->first_implication[fact] : 0;
@@ -169,85 +180,74 @@ static inline void follow_implications(live_marker *self, live_fact fact)
         marker_assert(self, self->implications.items[at].consequence);
 }
 
+static inline void use_operands(live_marker *self, plait_ref node, uint32_t count)
+{
+    const plait_ref *operands = op_operands(self->body, node);
+    uint32_t queued = self->queued;
+    for (uint32_t i = 0; i < count; i++)
+        queued = enqueue(self, queued, fact_used(local_or_none(operands[i])));
+    self->queued = queued;
+}
+
 static inline void follow_op(live_marker *self, plait_ref op)
 {
     use_operands(self, op, own_operand_count(self->body, op));
     marker_assert(self, fact_block(self, node_at(self->body, op)->parent));
-    follow_implications(self, fact_live(self, op));
 }
 
-static void follow_value(live_marker *self, plait_ref value)
+static void follow_argument(live_marker *self, plait_ref argument)
 {
     const plait_body *body = self->body;
-    follow_implications(self, fact_used(value));
-    if (!node_is_argument(body, value)) {
-        marker_assert(self, fact_live(self, value_definition(body, value)));
-        return;
-    }
-    use_operands(self, value, op_operand_count(body, value));
-    plait_block block = node_block(body, value);
-    for (uint32_t i = 0; i < block_incoming_count(body, block) && self->branches_may_die; i++)
+    use_operands(self, argument, op_operand_count(body, argument));
+    plait_block block = node_block(body, argument);
+    for (uint32_t i = 0; self->branches_may_die && i < block_incoming_count(body, block); i++)
         marker_assert(self, fact_live(self, edge_at(body, block_incoming(body, block, i))->op));
 }
 
-static void follow(live_marker *self, live_fact fact)
-{
-    if (fact < self->node_limit) {
-        follow_value(self, fact);
-    } else if (fact < 2 * self->node_limit) {
-        follow_op(self, fact - self->node_limit);
-    } else {
-        follow_implications(self, fact);
-        plait_ref parent = block_parent_op(self->body, fact - 2 * self->node_limit);
-        if (parent)
-            marker_assert(self, fact_live(self, parent));
-    }
-}
-
-static inline void reach_op(live_marker *self, plait_ref op)
+static inline void follow(live_marker *self, live_fact fact)
 {
     const plait_body *body = self->body;
-    if (UNLIKELY(node_at(body, op)->regions) && op_steers_regions(body, op))
-        link_regions(self, op);
-    if (!bitset_has(&self->facts, fact_used(op)) && !op_is_removable(body, op))
-        seed_op(self, op);
-    if (bitset_has(&self->facts, fact_used(op))) {
-        bitset_add(&self->facts, fact_live(self, op));
-        follow_implications(self, fact_used(op));
-    }
+    follow_implications(self, fact);
+    if (fact >= self->node_limit + self->block_limit)
+        follow_op(self, region_at(body, fact - self->node_limit - self->block_limit)->op);
+    else if (fact >= self->node_limit)
+        marker_assert(self, fact_live(self, block_parent_op(body, fact - self->node_limit)));
+    else if (LIKELY(node_is_op(body, fact) && !op_first_region(body, fact)))
+        follow_op(self, fact);
+    else if (node_is_argument(body, fact))
+        follow_argument(self, fact);
+    else
+        marker_assert(self, fact_live(self, value_definition(body, fact)));
 }
 
-/* Most operands come before their users, so most facts need no place on the stack. */
 void marker_run(live_marker *self)
 {
+    const plait_body *body = self->body;
+    /* Whatever is erased or no node at all needs no following. */
+    self->holds[fact_used(0)] = true;
     seed_arguments(self);
-    for (plait_ref node = self->node_limit; --node;) {
-        if (node_is_erased(self->body, node))
-            continue;
-        self->reached = node + 1;
-        bool is_op = node_is_op(self->body, node);
-        if (is_op)
-            reach_op(self, node);
-        bool is_marked = bitset_has(&self->facts, is_op ? fact_live(self, node) : fact_used(node));
-        self->reached = node;
-        if (is_marked)
-            (is_op ? follow_op : follow_value)(self, node);
-        while (self->pending.count)
-            follow(self, VECTOR_POP(&self->pending));
+    for (plait_ref node = 1; node < self->node_limit; node++) {
+        if (node_is_erased(body, node))
+            self->holds[node] = true;
+        else if (!op_is_plain(body, node))
+            seed_op(self, node);
     }
+    for (uint32_t next = 0; next < self->queued; next++)
+        follow(self, self->queue[next]);
+    self->holds[fact_used(0)] = false;
 }
 
 /* Sweeping. */
 
 static bool is_dead_op(const live_marker *self, plait_ref node)
 {
-    return !bitset_has(&self->facts, fact_live(self, node)) && node_is_op(self->body, node) &&
+    return node_is_op(self->body, node) && !self->holds[fact_live(self, node)] &&
            !op_has(self->body, node, PLAIT_TRAIT_TERMINATOR | PLAIT_TRAIT_DEBUG);
 }
 
 static bool is_dead_argument(const live_marker *self, plait_ref node)
 {
-    return node_is_argument(self->body, node) && !bitset_has(&self->facts, fact_used(node)) &&
+    return node_is_argument(self->body, node) && !self->holds[fact_used(node)] &&
            !block_is_entry(self->body, node_block(self->body, node));
 }
 
@@ -256,9 +256,9 @@ uint64_t marker_sweep(live_marker *self, plait_rewriter *rewriter)
     plait_body *body = self->body;
     uint64_t erased = 0;
     u32_vector steering = {0};
+    bool has_regions = body_has_inner_regions(body);
     for (plait_ref node = self->node_limit; --node;) {
-        if (node_is_erased(body, node) ||
-            (bitset_has(&self->facts, fact_live(self, node)) && !node_at(body, node)->regions))
+        if (self->holds[fact_used(node)] && !(has_regions && node_at(body, node)->regions))
             continue;
         if (is_dead_op(self, node)) {
             rewriter_erase(rewriter, node);
@@ -271,7 +271,7 @@ uint64_t marker_sweep(live_marker *self, plait_rewriter *rewriter)
         }
     }
     for (uint32_t i = 0; i < steering.count; i++)
-        drop_unused_results(rewriter, steering.items[i], &self->facts, self->scratch);
+        drop_unused_results(rewriter, steering.items[i], self->holds, self->scratch);
     return erased;
 }
 

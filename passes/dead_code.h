@@ -3,10 +3,10 @@
 #pragma once
 
 #include "ir/rewriter.h"
-#include "support/bitset.h"
 #include "support/vector.h"
 
-/* A fact that may become true: an op is live, a value is used, or something in a block is live. */
+/* A fact that may become true: a value is used, something in a block is live, or an op is live. Only for an
+ * op with regions does being live differ from having its first result used. */
 typedef uint32_t live_fact;
 
 typedef struct {
@@ -18,11 +18,12 @@ typedef struct {
     plait_body *body;
     arena *scratch;
     uint32_t node_limit;
+    uint32_t block_limit;
+    uint32_t fact_count;
     bool branches_may_die;
-    plait_ref
-        reached; /* nodes are taken from the last to the first; facts about earlier ones wait their turn */
-    bitset facts;
-    u32_vector pending;
+    bool *holds;      /* by fact */
+    live_fact *queue; /* the facts that hold, in the order of finding */
+    uint32_t queued;
     uint32_t *first_implication; /* by fact; NULL until there is one */
     VECTOR(live_implication) implications;
 } live_marker;
@@ -34,12 +35,13 @@ static inline live_fact fact_used(plait_ref value)
 
 static inline live_fact fact_live(const live_marker *self, plait_ref op)
 {
-    return self->node_limit + op;
+    plait_region region = op_first_region(self->body, op);
+    return region ? self->node_limit + self->block_limit + region : op;
 }
 
 static inline live_fact fact_block(const live_marker *self, plait_block block)
 {
-    return 2 * self->node_limit + block;
+    return self->node_limit + block;
 }
 
 /* If branches may die, the caller says which blocks depend on each, and rewrites those that stay unmarked. */

@@ -12,11 +12,18 @@ typedef struct {
     arena *memory;
     local_accesses found;
     bool reachable;
+    uint32_t hopeful; /* locals that the walk has yet to meet, or that have not escaped */
 } finder;
 
 static local_variable *variable_of(finder *self, const local_pointer *pointer)
 {
     return &self->found.variables.items[pointer->variable];
+}
+
+static void let_escape(finder *self, const local_pointer *pointer)
+{
+    self->hopeful -= !variable_of(self, pointer)->escapes;
+    variable_of(self, pointer)->escapes = true;
 }
 
 static void add_pointer(finder *self, plait_ref op, const local_pointer *pointer)
@@ -28,7 +35,7 @@ static void add_pointer(finder *self, plait_ref op, const local_pointer *pointer
 /* A read may lie in a region of an op that only steers control; a write must lie in the variable's own. */
 static plait_block block_in_region(const plait_body *body, plait_ref op, plait_region region)
 {
-    plait_block block = node_block(body, op);
+    plait_block block = node_at(body, op)->parent;
     while (block_at(body, block)->region != region) {
         plait_ref parent = block_parent_op(body, block);
         if (meaning_of(body, op) != PLAIT_MEANING_LOAD ||
@@ -39,11 +46,11 @@ static plait_block block_in_region(const plait_body *body, plait_ref op, plait_r
     return block;
 }
 
-static bool add_access(finder *self, plait_ref op, const local_pointer *pointer)
+static inline bool add_access(finder *self, plait_ref op, const local_pointer *pointer)
 {
     const plait_body *body = self->body;
     local_variable *variable = variable_of(self, pointer);
-    plait_block block = block_in_region(body, op, block_at(body, node_block(body, variable->local))->region);
+    plait_block block = block_in_region(body, op, variable->region);
     if (!block || node_at(body, op)->flags & NODE_VOLATILE)
         return false;
     uint32_t at = self->found.list.count;
@@ -64,12 +71,17 @@ static void add_variable(finder *self, plait_ref local)
 {
     const plait_body *body = self->body;
     plait_ref type = body->module->format->local_type(body, local);
-    if (!type || block_is_graph(body, node_block(body, local)))
+    if (!type || block_is_graph(body, node_block(body, local))) {
+        self->hopeful--;
         return;
+    }
     local_pointer whole = {.variable = self->found.variables.count, .type = type};
-    VECTOR_PUSH(self->memory, &self->found.variables, (local_variable){.local = local, .type = type});
+    VECTOR_PUSH(self->memory, &self->found.variables,
+                (local_variable){
+                    .local = local, .type = type, .region = block_at(body, node_block(body, local))->region});
     add_pointer(self, local, &whole);
-    variable_of(self, &whole)->escapes = !add_access(self, local, self->found.by_node[local]);
+    if (!add_access(self, local, self->found.by_node[local]))
+        let_escape(self, &whole);
 }
 
 static bool step_into(const plait_body *body, plait_ref chain, plait_ref index, local_pointer *pointer)
@@ -112,7 +124,8 @@ static bool derive_pointer(finder *self, plait_ref op, const local_pointer *base
 }
 
 /* Returns whether the variable can still be promoted. */
-static bool note_use(finder *self, plait_ref op, uint32_t index, const local_pointer *pointer)
+__attribute__((noinline)) static bool note_use(finder *self, plait_ref op, uint32_t index,
+                                               const local_pointer *pointer)
 {
     const plait_body *body = self->body;
     const plait_op_description *description = op_description(body, op);
@@ -140,13 +153,13 @@ static bool note_use(finder *self, plait_ref op, uint32_t index, const local_poi
     }
 }
 
-static void note_uses(finder *self, plait_ref node)
+static inline void note_uses(finder *self, plait_ref node)
 {
     const plait_ref *operands = op_operands(self->body, node);
-    for (uint32_t i = 0; i < op_operand_count(self->body, node); i++) {
-        const local_pointer *pointer = ref_is_local(operands[i]) ? self->found.by_node[operands[i]] : NULL;
+    for (uint32_t i = 0, count = op_operand_count(self->body, node); i < count; i++) {
+        const local_pointer *pointer = self->found.by_node[local_or_none(operands[i])];
         if (pointer && !note_use(self, node, i, pointer))
-            variable_of(self, pointer)->escapes = true;
+            let_escape(self, pointer);
     }
 }
 
@@ -163,16 +176,22 @@ static void note_remaining_uses(finder *self, const dominance *tree, plait_block
             note_uses(self, op);
 }
 
-local_accesses find_local_accesses(const plait_body *body, const dominance *tree, arena *memory)
+local_accesses find_local_accesses(const plait_body *body, const dominance *tree, uint32_t local_count,
+                                   arena *memory)
 {
-    finder self = {body, memory, .reachable = true};
+    finder self = {body, memory, .reachable = true, .hopeful = local_count};
     self.found.by_node = ARENA_ZEROED(memory, const local_pointer *, body_node_limit(body));
+    VECTOR_RESERVE(memory, &self.found.variables, local_count);
+    VECTOR_RESERVE(memory, &self.found.pointers, (size_t)local_count * 2);
+    VECTOR_RESERVE(memory, &self.found.list, body_weight(body));
     VECTOR_PUSH(memory, &self.found.list, (local_access){0});
-    for (plait_ref op = 0; (op = dominance_next_op(tree, body, op));) {
+    for (plait_ref op = 0; self.hopeful && (op = dominance_next_op(tree, body, op));) {
         note_uses(&self, op);
         if (meaning_of(body, op) == PLAIT_MEANING_LOCAL)
             add_variable(&self, op);
     }
+    if (!self.hopeful)
+        return (local_accesses){0};
     self.reachable = false;
     for (plait_block block = 1; block < body_block_limit(body); block++)
         if (block_at(body, block)->region)

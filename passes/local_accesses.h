@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     plait_ref local;
     plait_ref type;
+    plait_region region;
     uint32_t first, last; /* accesses, each after those that dominate it, and a block's all together */
     uint32_t first_declare;
     bool escapes;   /* it is used in some other way, and the lists are not complete */
@@ -42,7 +43,9 @@ typedef struct {
     bool has_unknown_edges; /* the body has a terminator with edges that is no known branch */
 } local_accesses;
 
-local_accesses find_local_accesses(const plait_body *body, const dominance *tree, arena *memory);
+/* `local_count` is at least the number of LOCALs in the body. If all of them escape, it lists no variable. */
+local_accesses find_local_accesses(const plait_body *body, const dominance *tree, uint32_t local_count,
+                                   arena *memory);
 
 #define FOR_EACH_ACCESS(access, found, variable)                               \
     for (const local_access *access = (found)->list.items + (variable)->first; \

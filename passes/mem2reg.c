@@ -300,12 +300,15 @@ static bool promote_all(plait_pass_state *state)
                      .rewriter = plait_pass_rewriter(state),
                      .body = plait_pass_anchor(state),
                      .scratch = pass_scratch(state)};
-    if (!body_has_meaning(self.body, PLAIT_MEANING_LOCAL))
+    uint32_t local_count = body_count_meaning(self.body, PLAIT_MEANING_LOCAL);
+    if (!local_count)
         return false;
     self.tree = plait_get_analysis(state, &dominance_analysis);
     if (plait_option_boolean(state, OPTION_REGION_SIMPLIFY))
         cfg_remove_unreachable(self.rewriter, self.tree, self.scratch);
-    self.found = find_local_accesses(self.body, self.tree, self.scratch);
+    self.found = find_local_accesses(self.body, self.tree, local_count, self.scratch);
+    if (!self.found.variables.count)
+        return false;
     self.builder = ssa_create(self.rewriter, self.tree, self.scratch);
     self.node_limit = body_node_limit(self.body);
     self.loaded = ARENA_ZEROED(self.scratch, plait_ref, self.node_limit);

@@ -33,14 +33,14 @@ typedef struct {
 } channels;
 
 static channels find_channels(const plait_body *body, plait_ref op, uint32_t result_count, plait_ref argument,
-                              const bitset *used, arena *scratch)
+                              const bool *used, arena *scratch)
 {
     channels found = {.count = result_count};
     for (plait_ref at = argument; at && !op; at = node_at(body, at)->next)
         found.count++;
     found.kept = ARENA_ARRAY(scratch, bool, found.count);
     for (uint32_t i = 0; i < found.count; i++, argument = node_at(body, argument)->next) {
-        found.kept[i] = (op && bitset_has(used, op + i)) || bitset_has(used, argument);
+        found.kept[i] = (op && used[op + i]) || used[argument];
         found.drops_any |= !found.kept[i];
     }
     return found;
@@ -108,7 +108,7 @@ static void rebuild(plait_rewriter *rewriter, plait_ref op, const u32_vector *op
     rewriter_erase(rewriter, op);
 }
 
-void drop_unused_results(plait_rewriter *rewriter, plait_ref op, const bitset *used, arena *scratch)
+void drop_unused_results(plait_rewriter *rewriter, plait_ref op, const bool *used, arena *scratch)
 {
     plait_body *body = rewriter->body;
     plait_ref first = block_at(body, region_entry(body, op, 0))->first_argument, with_results = 0,

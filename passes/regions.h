@@ -2,7 +2,6 @@
 #pragma once
 
 #include "ir/rewriter.h"
-#include "support/bitset.h"
 
 enum {
     FOR_FIRST_CARRIED = 3 /* among a FOR's operands */
@@ -24,5 +23,5 @@ plait_block region_entry(const plait_body *body, plait_ref op, uint32_t index);
 void replace_with_block(plait_rewriter *rewriter, plait_ref op, plait_block block, const plait_ref *values,
                         uint32_t first_result);
 
-/* Drops the results and carried values of such an op that are not in `used`. */
-void drop_unused_results(plait_rewriter *rewriter, plait_ref op, const bitset *used, arena *scratch);
+/* Drops the results and carried values of such an op for which `used`, by node, is false. */
+void drop_unused_results(plait_rewriter *rewriter, plait_ref op, const bool *used, arena *scratch);

@@ -6,6 +6,8 @@ value_table value_table_create(const plait_body *body, const dominance *tree, ar
 {
     value_table table = {body, tree, memory,
                          .scopes = ARENA_ZEROED(memory, uint32_t, body->region_size.count)};
+    hash_index_reserve(memory, &table.index, body_weight(body) * 3 / 4 + 1);
+    VECTOR_RESERVE(memory, &table.entries, body_weight(body));
     return table;
 }
 
@@ -28,16 +30,19 @@ static bool commutes(const plait_body *body, plait_ref node)
     return op_has(body, node, PLAIT_TRAIT_COMMUTATIVE) && op_operand_count(body, node) == 2;
 }
 
-static uint32_t hash_node(const plait_body *body, plait_ref node, uint32_t context, plait_block block)
+/* The first two operands count in either order, so that a commutative op needs no case of its own. */
+static inline uint32_t hash_node(const plait_body *body, plait_ref node, uint32_t context, plait_block block)
 {
     const ir_node *fields = node_at(body, node);
     const plait_ref *operands = op_operands(body, node);
     uint64_t hash = hash_mix((uint64_t)fields->type << 32 | fields->attributes,
                              ((uint64_t)context << 16 | fields->code) + ((uint64_t)block << 40));
-    if (commutes(body, node))
-        return (uint32_t)hash_mix(hash, (uint64_t)MIN(operands[0], operands[1]) << 32 |
-                                            MAX(operands[0], operands[1]));
-    for (uint32_t i = 0; i < fields->operand_count; i++)
+    uint32_t count = fields->operand_count;
+    if (count == 0)
+        return (uint32_t)hash;
+    plait_ref first = operands[0], second = operands[count > 1];
+    hash = hash_mix(hash, (uint64_t)MIN(first, second) << 32 | MAX(first, second));
+    for (uint32_t i = 2; i < count; i++)
         hash = hash_mix(hash, operands[i]);
     return (uint32_t)hash;
 }
@@ -49,7 +54,7 @@ static bool are_equal(const plait_body *body, plait_ref a, plait_ref b)
         first->operand_count != second->operand_count)
         return false;
     for (;; first++, second++) {
-        if (first->type != second->type || first->flags != second->flags)
+        if (first->type != second->type || node_own_flags(first) != node_own_flags(second))
             return false;
         if (!(first->flags & NODE_MORE_RESULTS))
             break;
@@ -60,52 +65,69 @@ static bool are_equal(const plait_body *body, plait_ref a, plait_ref b)
     return !op_operand_count(body, a) || memcmp(x, y, op_operand_count(body, a) * sizeof *x) == 0;
 }
 
-static plait_ref find_or_add(value_table *table, plait_ref node, uint32_t context, bool stays_in_block)
+/* For a node whose hash is not new. */
+__attribute__((noinline)) static plait_ref find_or_replace(value_table *table, value_entry wanted,
+                                                           uint32_t hash, bool stays_in_block)
 {
     const plait_body *body = table->body;
-    plait_block block = node_block(body, node);
-    uint32_t hash = hash_node(body, node, context, stays_in_block ? block : 0), probe = 0;
-    if (UNLIKELY(node >= table->contexts.count)) {
-        hash_index_reserve(table->memory, &table->index, body_weight(body) * 3 / 4);
-        u32_vector_extend(table->memory, &table->contexts, body_node_limit(body));
-    }
-    table->contexts.items[node] = context;
-    hash_index_slot *reusable = NULL;
+    plait_block block = node_at(body, wanted.node)->parent;
+    value_entry *reusable = NULL;
+    uint32_t probe = 0;
     for (hash_index_slot *slot; (slot = hash_index_next(&table->index, hash, &probe));) {
-        plait_ref known = slot->value;
-        if (node_is_erased(body, known) || known == node) {
-            reusable = slot;
-        } else if (table->contexts.items[known] == context && are_equal(body, known, node)) {
-            plait_block home = node_block(body, known);
+        value_entry *known = &table->entries.items[slot->value - 1];
+        if (node_is_erased(body, known->node) || known->node == wanted.node) {
+            reusable = known;
+        } else if (known->context == wanted.context && are_equal(body, known->node, wanted.node)) {
+            plait_block home = node_at(body, known->node)->parent;
             if (home == block || (!stays_in_block && block_dominates(table->tree, home, block)))
-                return known;
+                return known->node;
             /* The walk has left the subtree of that one for good. */
-            reusable = slot;
+            reusable = known;
         }
     }
-    if (reusable)
-        reusable->value = node;
-    else
-        hash_index_add(table->memory, &table->index, hash, node);
+    if (reusable) {
+        *reusable = wanted;
+    } else {
+        VECTOR_PUSH(table->memory, &table->entries, wanted);
+        hash_index_add(table->memory, &table->index, hash, table->entries.count);
+    }
+    return 0;
+}
+
+static inline plait_ref find_or_add(value_table *table, value_entry wanted, bool stays_in_block)
+{
+    plait_block block = stays_in_block ? node_at(table->body, wanted.node)->parent : 0;
+    uint32_t hash = hash_node(table->body, wanted.node, wanted.context, block);
+    uint32_t count = table->entries.count;
+    if (count == table->entries.capacity || !hash_index_try_add(&table->index, hash, count + 1))
+        return find_or_replace(table, wanted, hash, stays_in_block);
+    table->entries.items[table->entries.count++] = wanted;
     return 0;
 }
 
 plait_ref value_table_visit(value_table *table, plait_ref node)
 {
     const plait_body *body = table->body;
-    plait_block block = node_block(body, node);
+    plait_block block = node_at(body, node)->parent;
     if (node_is_argument(body, node))
-        return block_has_known_edges(body, block) ? find_or_add(table, node, 0, true) : 0;
-    uint32_t effects = op_own_effects(body, node);
-    if (!effects_are_removable(effects) && !op_has(body, node, PLAIT_TRAIT_DEBUG))
-        table->writes++;
-    if (effects & PLAIT_EFFECT_ALLOCATE || !op_is_removable(body, node) || !value_type(body, node) ||
-        node_at(body, node)->regions)
+        return block_has_known_edges(body, block) ? find_or_add(table, (value_entry){node, 0}, true) : 0;
+    bool stays_in_block = false;
+    if (!op_is_plain(body, node)) {
+        uint32_t effects = op_own_effects(body, node);
+        if (!effects_are_removable(effects) && !op_has(body, node, PLAIT_TRAIT_DEBUG))
+            table->writes++;
+        if (effects & PLAIT_EFFECT_ALLOCATE || !op_is_removable(body, node) || !value_type(body, node) ||
+            node_at(body, node)->regions)
+            return 0;
+        if (effects || op_has(body, node, PLAIT_TRAIT_CONVERGENT))
+            return find_or_add(table, (value_entry){node, table->writes}, true);
+        stays_in_block = op_has(body, node, PLAIT_TRAIT_PINNED);
+    }
+    if (!node_at(body, node)->type)
         return 0;
-    if (effects || op_has(body, node, PLAIT_TRAIT_CONVERGENT))
-        return find_or_add(table, node, table->writes, true);
-    return find_or_add(table, node, value_table_scope(table, block_at(body, block)->region),
-                       op_has(body, node, PLAIT_TRAIT_PINNED));
+    plait_region region = block_at(body, block)->region;
+    plait_region scope = table->scopes[region] ? table->scopes[region] : value_table_scope(table, region);
+    return find_or_add(table, (value_entry){node, scope}, stays_in_block);
 }
 
 void replace_with_equal(plait_rewriter *rewriter, plait_ref node, plait_ref equal)

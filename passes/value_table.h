@@ -6,13 +6,18 @@
 #include "support/vector.h"
 
 typedef struct {
+    plait_ref node;
+    uint32_t context; /* what else must be equal, such as the state of memory */
+} value_entry;
+
+typedef struct {
     const plait_body *body;
     const dominance *tree;
     arena *memory;
-    hash_index index;
-    u32_vector contexts; /* by node: what else must be equal, such as the state of memory */
-    uint32_t *scopes;    /* by region, once known: the region in which its values may be shared */
-    uint32_t writes;     /* how many ops that may change memory have been seen */
+    hash_index index; /* of places in `entries`, plus one */
+    VECTOR(value_entry) entries;
+    uint32_t *scopes; /* by region, once known: the region in which its values may be shared */
+    uint32_t writes;  /* how many ops that may change memory have been seen */
 } value_table;
 
 /* The tree may be out of date by edges that have gone. */

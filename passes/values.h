@@ -8,7 +8,7 @@
  */
 static inline bool op_is_dead(plait_body *body, plait_ref op)
 {
-    return op_is_removable(body, op) && !node_at(body, op)->regions && !op_is_used(body, op) &&
+    return !op_is_used(body, op) && op_is_removable(body, op) && !node_at(body, op)->regions &&
            !(meaning_of(body, op) == PLAIT_MEANING_CONSTANT && value_first_use(body, op));
 }
 

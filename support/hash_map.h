@@ -45,6 +45,23 @@ void hash_index_reserve(arena *memory, hash_index *index, uint32_t count);
 
 void hash_index_add(arena *memory, hash_index *index, uint32_t hash, uint32_t value);
 
+/* The same, but returns false, having done nothing, if the hash is there already or the index must grow. */
+static inline bool hash_index_try_add(hash_index *index, uint32_t hash, uint32_t value)
+{
+    if (UNLIKELY(index->count >= index->capacity / 2))
+        return false;
+    for (uint32_t position = hash;; position++) {
+        hash_index_slot *slot = &index->slots[position & (index->capacity - 1)];
+        if (slot->value == 0) {
+            *slot = (hash_index_slot){hash, value};
+            index->count++;
+            return true;
+        }
+        if (slot->hash == hash)
+            return false;
+    }
+}
+
 /* Yields each slot added under this hash, then NULL. Start `*probe` at 0. The caller may overwrite the
  * value with another non-zero one. */
 static inline hash_index_slot *hash_index_next(const hash_index *index, uint32_t hash, uint32_t *probe)

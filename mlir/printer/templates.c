@@ -56,7 +56,7 @@ static inline bool make_key(const mlir_printer *printer, plait_ref op, op_key *k
     if (UNLIKELY(parts > MOST_PARTS))
         return false;
     uint64_t dialect = (uintptr_t)printer->default_dialect;
-    uint32_t header[] = {(uint32_t)node->code << 16 | node->flags, node->attributes, result_count,
+    uint32_t header[] = {(uint32_t)node->code << 16 | node_own_flags(node), node->attributes, result_count,
                          (uint32_t)dialect, (uint32_t)(dialect >> 32)};
     memcpy(key->words, header, sizeof header);
     key->length = COUNT_OF(header);

@@ -48,7 +48,7 @@ static bool is_constant_aggregate_load(forwarder *self, plait_ref value)
         return false;
     /* Memory operands promise an alignment that the parts may not have. */
     return type_is_aggregate(body->module, value_type(body, value)) && op_operand_count(body, value) == 1 &&
-           !node_at(body, value)->flags &&
+           !node_own_flags(node_at(body, value)) &&
            type_pointee(body->module, value_type(body, op_address(body, value))) == value_type(body, value) &&
            !alias_access(self->aliases, value).set;
 }

@@ -55,9 +55,10 @@ static plait_ref simplify_bitcast(const rule_site *site)
             return 0;
         return type_of(site, source) == site->type ? source : change_operand(site, 0, source);
     }
-    if (!meaning_ignores_sign(made_by(site, inner)) || !has_one_use(site, inner) ||
-        !differ_only_in_sign(site, site->type, type_of(site, inner)) || node_at(site->body, inner)->flags ||
-        node_at(site->body, site->op)->flags)
+    if (!meaning_ignores_sign(made_by(site, inner)) ||
+        !differ_only_in_sign(site, site->type, type_of(site, inner)) ||
+        node_own_flags(node_at(site->body, inner)) || node_own_flags(node_at(site->body, site->op)) ||
+        !has_one_use(site, inner))
         return 0;
     /* The op can give the other signedness itself, but must not move into a loop to do so. */
     if (node_block(site->body, inner) != node_block(site->body, site->op))

@@ -124,12 +124,11 @@ static plait_ref negated(const rule_site *site, plait_ref value)
 /* x * y + x * z is x * (y + z), and likewise for the other pairs that distribute. */
 static plait_ref factor(const rule_site *site, plait_meaning product)
 {
-    if (made_by(site, site->a) != product || made_by(site, site->b) != product ||
-        !has_one_use(site, site->a) || !has_one_use(site, site->b))
+    if (made_by(site, site->a) != product || made_by(site, site->b) != product)
         return 0;
     for (uint32_t i = 0; i < 2; i++) {
         plait_ref shared = operand_of(site, site->a, i), other = partner_in(site, site->b, product, shared);
-        if (other)
+        if (other && has_one_use(site, site->a) && has_one_use(site, site->b))
             return make_binary(site, product, shared,
                                make_binary(site, site->meaning, operand_of(site, site->a, 1 - i), other));
     }

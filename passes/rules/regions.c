@@ -3,11 +3,6 @@
 #include "passes/regions.h"
 #include "passes/rules/rules.h"
 
-static bool is_only_block(const plait_body *body, plait_block block)
-{
-    return !block_at(body, block)->next;
-}
-
 static plait_ref yielded(const rule_site *site, plait_block block, uint32_t index)
 {
     return operand_of(site, block_terminator(site->body, block), index);
@@ -27,7 +22,7 @@ static plait_ref run_block(const rule_site *site, plait_block block, const plait
                            uint32_t first_result)
 {
     plait_meaning ending = meaning_of(site->body, block_terminator(site->body, block));
-    if (block && (!is_only_block(site->body, block) ||
+    if (block && (!block_is_alone(site->body, block) ||
                   (ending != PLAIT_MEANING_YIELD && ending != PLAIT_MEANING_CONDITION)))
         return 0;
     replace_with_block(site->rewriter, site->op, block, values, first_result);

@@ -7,8 +7,6 @@ enum {
     MOST_OPERANDS = 80 /* of an op that is folded or made */
 };
 
-#define MEANINGS(first, last) (PLAIT_MEANING_##first)...(PLAIT_MEANING_##last)
-
 __extension__ static plait_ref (*const families[PLAIT_MEANING_COUNT])(const rule_site *) = {
     [PLAIT_MEANING_COPY] = simplify_conversion,
     [MEANINGS(ADD, SCLAMP)] = simplify_integer,
@@ -23,6 +21,13 @@ __extension__ static plait_ref (*const families[PLAIT_MEANING_COUNT])(const rule
     [PLAIT_MEANING_COND_BRANCH] = simplify_branch,
     [PLAIT_MEANING_ASSERT] = simplify_branch,
     [MEANINGS(IF, REGION_SWITCH)] = simplify_regions,
+};
+
+/* For possible_bits, for lanes and parts, and for the formats' own ops and views. */
+__extension__ const bool rules_see_through[PLAIT_MEANING_COUNT] = {
+    [PLAIT_MEANING_NONE] = true,           [PLAIT_MEANING_UDIV] = true,    [MEANINGS(AND, XOR)] = true,
+    [MEANINGS(SHL, LSHR)] = true,          [PLAIT_MEANING_URESIZE] = true, [MEANINGS(SELECT, SHUFFLE)] = true,
+    [MEANINGS(SAME_ADDRESS, VIEW)] = true,
 };
 
 /* Returns how many of the values are not constant. */
@@ -111,6 +116,10 @@ static plait_ref fold(const rule_site *site)
     uint32_t count = op_operand_count(site->body, site->op);
     if (!meaning_can_fold(site->meaning) || count > MOST_OPERANDS)
         return 0;
+    /* The first operand nearly always tells. */
+    if (ref_is_local(site->a) && meaning_of(site->body, site->a) != PLAIT_MEANING_CONSTANT &&
+        meaning_of(site->body, site->a) != PLAIT_MEANING_SELECT)
+        return 0;
     uint32_t unknown = find_constants(site->body, op_operands(site->body, site->op), count, constants);
     if (unknown == 1 && meaning_is_elementwise(site->meaning))
         return fold_into_select(site, constants);
@@ -144,9 +153,11 @@ static plait_ref with_own_type(const rule_site *site, plait_ref value)
 
 plait_ref apply_rules(plait_rewriter *rewriter, plait_ref op, arena *scratch)
 {
-    rule_site site = rule_site_at(rewriter, op, scratch);
-    if (node_at(site.body, op)->flags & (NODE_MODIFIED | NODE_VOLATILE))
+    plait_meaning meaning = meaning_of(rewriter->body, op);
+    if (node_at(rewriter->body, op)->flags & (NODE_MODIFIED | NODE_VOLATILE) ||
+        !(families[meaning] || meaning_can_fold(meaning)))
         return 0;
+    rule_site site = rule_site_at(rewriter, op, scratch);
     plait_ref result = with_own_type(&site, fold(&site));
     if (!result)
         result = put_constant_last(&site);

@@ -2,7 +2,10 @@
  *
  * A rule looks at one op whose operands are already simple. It returns what replaces the op (a value or a
  * constant entity), the op itself if it changed or erased it, or none. It may build ops and then give up;
- * they are taken back. A rule must make progress, and never undo another. */
+ * they are taken back. A rule must make progress, and never undo another.
+ *
+ * When no rule fits, none is tried again until the op or the definition of an operand changes. A rule may
+ * look further back only through what rules_see_through lists, and at uses only by has_one_use. */
 #pragma once
 
 #include "ir/meaning.h"
@@ -52,6 +55,9 @@ plait_ref simplify_regions(const rule_site *site);
 
 /* Looking. */
 
+/* By meaning: whether a rule may follow an operand past such an op, to the definitions of its own. */
+extern const bool rules_see_through[PLAIT_MEANING_COUNT];
+
 /* The meaning of a value's op if a rule may look through it, otherwise none. */
 static inline plait_meaning made_by(const rule_site *site, plait_ref value)
 {
@@ -91,8 +97,10 @@ static inline bool is_integer(const rule_site *site, plait_ref value, int64_t in
            bits == ((uint64_t)integer & low_bits(width_of(site, value)));
 }
 
+/* Uses come and go unnoticed, so a rule that asks this will be tried again. */
 static inline bool has_one_use(const rule_site *site, plait_ref value)
 {
+    node_at(site->body, site->op)->flags &= (uint16_t)~NODE_SETTLED;
     return value_has_one_use(site->body, value);
 }
 

@@ -1,5 +1,8 @@
 /* Rules look only at ops that the walk has passed, and those use only what it passed before them. So no rule
- * ever meets a cycle, in unreachable code or in a graph region. */
+ * ever meets a cycle, in unreachable code or in a graph region.
+ *
+ * An op at which no rule fitted is marked NODE_SETTLED, and the mark lasts through later passes and into
+ * copies. The walk carries news of changes forwards from definitions to uses, and tries again only there. */
 #include "passes/rules/sweep.h"
 
 #include "passes/cfg.h"
@@ -13,6 +16,13 @@ enum {
     MOST_REWRITES_IN_A_ROW = 64
 };
 
+/* What the walk knows of a value. */
+enum {
+    VALUE_AHEAD = 1 << 0,   /* it has not been passed */
+    VALUE_DECIDED = 1 << 1, /* a condition that `known_from` tells about */
+    VALUE_HAS_NEWS = 1 << 2 /* what rules can see of it has changed since the last walk */
+};
+
 typedef struct {
     rewrite_listener listener;
     plait_rewriter *rewriter;
@@ -21,7 +31,8 @@ typedef struct {
     sweep_settings *settings;
     arena *scratch;
     value_table values;
-    bitset passed;           /* nodes; newer ones count as passed */
+    uint8_t *states;         /* by node; those that the walk has made share entry 0, which is clear */
+    uint32_t node_limit;     /* when the walk began */
     bitset live_blocks;      /* among those passed */
     uint32_t *known_from;    /* by condition: twice the block from which it is known, plus its value */
     plait_ref *last_hoisted; /* by region: the last constant at its start */
@@ -74,15 +85,23 @@ static void erase_orphans(sweeper *self)
     }
 }
 
-static bool has_passed(const sweeper *self, plait_ref value)
+static uint32_t state_of(const sweeper *self, plait_ref value)
 {
-    return value >= self->passed.size || bitset_has(&self->passed, value_definition(self->body, value));
+    return self->states[value & -(uint32_t)(value < self->node_limit)];
 }
 
-static void pass(sweeper *self, plait_ref node)
+static bool has_passed(const sweeper *self, plait_ref value)
 {
-    if (node < self->passed.size)
-        bitset_add(&self->passed, node);
+    return !(state_of(self, value) & VALUE_AHEAD);
+}
+
+static void pass(sweeper *self, plait_ref node, uint32_t news)
+{
+    if (node >= self->node_limit)
+        return;
+    do
+        self->states[node] = (uint8_t)((self->states[node] & ~(uint32_t)VALUE_AHEAD) | news);
+    while (node_at(self->body, node++)->flags & NODE_MORE_RESULTS);
 }
 
 /* Blocks. */
@@ -142,7 +161,7 @@ static void simplify_arguments(sweeper *self, plait_block block)
         if (may_change && !value && self->settings->numbers_values)
             value = value_table_visit(&self->values, argument);
         if (!value || !self->settings->rewrites || !replace_value(self->rewriter, argument, value))
-            pass(self, argument);
+            pass(self, argument, 0);
     }
     erase_orphans(self);
 }
@@ -162,9 +181,13 @@ static void learn_condition(sweeper *self, plait_block block)
         value = op_first_region(body, chooser) == block_at(body, block)->region;
     }
     plait_meaning meaning = meaning_of(body, chooser);
-    if ((meaning == PLAIT_MEANING_COND_BRANCH || meaning == PLAIT_MEANING_IF) &&
-        op_operand(body, chooser, 0) < self->passed.size)
-        self->known_from[op_operand(body, chooser, 0)] = 2 * block + value;
+    if (meaning != PLAIT_MEANING_COND_BRANCH && meaning != PLAIT_MEANING_IF)
+        return;
+    plait_ref condition = op_operand(body, chooser, 0);
+    if (condition < self->node_limit) {
+        self->states[condition] |= VALUE_DECIDED;
+        self->known_from[condition] = 2 * block + value;
+    }
 }
 
 /* Returns the first op to visit. */
@@ -180,13 +203,30 @@ static plait_ref enter_block(sweeper *self, plait_block block)
 
 /* Ops. */
 
-static bool operands_have_passed(const sweeper *self, plait_ref op)
+static uint32_t states_of_operands(const sweeper *self, plait_ref op)
 {
     const plait_ref *operands = op_operands(self->body, op);
+    uint32_t states = 0;
     for (uint32_t i = 0; i < op_operand_count(self->body, op); i++)
-        if (ref_is_local(operands[i]) && !has_passed(self, operands[i]))
-            return false;
-    return true;
+        states |= state_of(self, operands[i]);
+    return states;
+}
+
+/* Passes an op, whose operands have these states between them. */
+static void take_news(sweeper *self, plait_ref op, uint32_t inputs)
+{
+    ir_node *node = node_at(self->body, op);
+    uint32_t news = inputs & VALUE_HAS_NEWS;
+    uint32_t passed_on = rules_see_through[op_description(self->body, op)->meaning] ? news : 0;
+    pass(self, op, node->flags & NODE_SEEN ? passed_on : VALUE_HAS_NEWS);
+    node->flags = (news ? node_own_flags(node) : node->flags) | NODE_SEEN;
+}
+
+/* Whether what the rules make of it depends only on its operands' definitions. */
+static bool can_settle(const plait_body *body, plait_ref op)
+{
+    plait_meaning meaning = meaning_of(body, op);
+    return meaning && meaning < PLAIT_MEANING_COND_BRANCH && !node_at(body, op)->regions;
 }
 
 static bool use_known_conditions(sweeper *self, plait_ref op)
@@ -194,7 +234,7 @@ static bool use_known_conditions(sweeper *self, plait_ref op)
     plait_body *body = self->body;
     for (uint32_t i = 0; i < op_operand_count(body, op); i++) {
         plait_ref operand = op_operand(body, op, i);
-        uint32_t known = operand < self->passed.size ? self->known_from[operand] : 0;
+        uint32_t known = state_of(self, operand) & VALUE_DECIDED ? self->known_from[operand] : 0;
         if (LIKELY(!known) || !block_dominates(self->tree, known / 2, node_block(body, op)) ||
             constant_of(body, operand))
             continue;
@@ -209,15 +249,17 @@ static bool use_known_conditions(sweeper *self, plait_ref op)
 }
 
 /* Returns whether the op was changed or replaced. What a rule made in vain is taken back. */
-static bool rewrite(sweeper *self, plait_ref op)
+static bool rewrite(sweeper *self, plait_ref op, uint32_t inputs)
 {
     plait_rewriter *rewriter = self->rewriter;
     const format_interface *format = self->body->module->format;
     bool was_changed = rewriter->changed;
     rewriter_insert_before(rewriter, op);
-    if (use_known_conditions(self, op))
+    if (inputs & VALUE_DECIDED && use_known_conditions(self, op))
         return true;
-    plait_ref result = meaning_of(self->body, op) ? apply_rules(rewriter, op, self->scratch) : 0;
+    if (can_settle(self->body, op))
+        node_at(self->body, op)->flags |= NODE_SETTLED;
+    plait_ref result = apply_rules(rewriter, op, self->scratch);
     if (result && (result == op || replace_value(rewriter, op, result)))
         return true;
     while (self->made.count)
@@ -280,11 +322,14 @@ static plait_ref visit(sweeper *self, plait_ref op, bool *descends)
     plait_ref next = node_at(body, op)->next;
     if (op_has(body, op, PLAIT_TRAIT_DEBUG))
         return next;
-    if (op < self->passed.size && !has_passed(self, op))
+    if (!has_passed(self, op))
         self->rewrites_in_a_row = 0;
-    bool is_ready = operands_have_passed(self, op);
-    if (is_ready) {
-        pass(self, op);
+    uint32_t inputs = states_of_operands(self, op);
+    bool is_ready = !(inputs & VALUE_AHEAD);
+    if (UNLIKELY(!is_ready)) {
+        node_at(body, op)->flags = node_own_flags(node_at(body, op));
+    } else {
+        take_news(self, op, inputs);
         if (is_constant_like(body, op)) {
             hoist_constant(self, op);
             return next;
@@ -294,7 +339,8 @@ static plait_ref visit(sweeper *self, plait_ref op, bool *descends)
             erase_orphans(self);
             return node_or_next_live(body, next);
         }
-        if (may_rewrite(self) && rewrite(self, op))
+        bool is_due = !(node_at(body, op)->flags & NODE_SETTLED) || inputs & VALUE_DECIDED;
+        if (is_due && may_rewrite(self) && rewrite(self, op, inputs))
             return resume_after_rewrite(self, op, block, true);
     }
     if (self->settings->numbers_values) {
@@ -313,7 +359,8 @@ static plait_ref leave(sweeper *self, plait_ref op)
     plait_block block = node_block(body, op);
     plait_ref next = node_at(body, op)->next;
     self->rewrites_in_a_row = 0;
-    while (op_steers_regions(body, op) && has_passed(self, op) && may_rewrite(self) && rewrite(self, op))
+    while (op_steers_regions(body, op) && has_passed(self, op) && may_rewrite(self) &&
+           rewrite(self, op, states_of_operands(self, op)))
         resume_after_rewrite(self, op, block, false);
     return node_or_next_live(body, next);
 }
@@ -361,11 +408,14 @@ void sweep_rules(plait_rewriter *rewriter, const dominance *tree, sweep_settings
         .settings = settings,
         .scratch = scratch,
         .values = value_table_create(body, tree, scratch),
-        .passed = bitset_create(scratch, body_node_limit(body)),
+        .states = ARENA_ARRAY(scratch, uint8_t, body_node_limit(body)),
+        .node_limit = body_node_limit(body),
         .live_blocks = bitset_create(scratch, body_block_limit(body)),
-        .known_from = ARENA_ZEROED(scratch, uint32_t, body_node_limit(body)),
+        .known_from = ARENA_ARRAY(scratch, uint32_t, body_node_limit(body)),
         .last_hoisted = ARENA_ZEROED(scratch, plait_ref, body->region_size.count),
     };
+    memset(self.states, VALUE_AHEAD, self.node_limit);
+    self.states[0] = 0;
     rewriter_add_listener(rewriter, &self.listener);
     walk(&self);
     rewriter_remove_listener(rewriter, &self.listener);

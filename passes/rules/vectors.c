@@ -6,25 +6,36 @@ enum {
     MOST_STEPS = 48
 };
 
-static uint32_t lane_count(const rule_site *site, plait_ref value)
+/* NULL unless the value is a vector. */
+static inline const entity *vector_type_of(const rule_site *site, plait_ref value)
 {
     plait_ref type = type_of(site, value);
-    return entity_kind_of(site->module, type) == TYPE_VECTOR ? type_element_count(site->module, type) : 0;
+    const entity *vector = ref_is_entity(type) ? entity_at(site->module, type) : NULL;
+    return vector && vector->kind == TYPE_VECTOR ? vector : NULL;
 }
 
-static bool find_in_operands(const rule_site *site, vector_lane *lane, int64_t index, uint32_t count)
+static inline uint32_t lane_count(const rule_site *site, plait_ref value)
 {
+    const entity *vector = vector_type_of(site, value);
+    return vector ? vector->extent : 0;
+}
+
+/* Moves to a lane of the first `count` operands laid end to end, each a `scalar` or a vector of them. */
+static inline bool find_in_operands(const rule_site *site, vector_lane *lane, plait_ref scalar, int64_t index,
+                                    uint32_t count)
+{
+    const plait_ref *parts = op_operands(site->body, lane->value);
     for (uint32_t i = 0; i < count; i++) {
-        plait_ref part = operand_of(site, lane->value, i);
-        uint32_t length = lane_count(site, part);
-        if (type_scalar(site->module, type_of(site, part)) !=
-            type_scalar(site->module, type_of(site, lane->value)))
+        const entity *vector = NULL;
+        if (type_of(site, parts[i]) != scalar &&
+            (!(vector = vector_type_of(site, parts[i])) || vector->children[0] != scalar))
             return false;
-        if (index < MAX(length, 1)) {
-            *lane = (vector_lane){part, length ? index : LANE_IS_SCALAR};
+        uint32_t length = vector ? vector->extent : 1;
+        if (index < length) {
+            *lane = (vector_lane){parts[i], vector ? index : LANE_IS_SCALAR};
             return true;
         }
-        index -= MAX(length, 1);
+        index -= length;
     }
     return false;
 }
@@ -32,11 +43,12 @@ static bool find_in_operands(const rule_site *site, vector_lane *lane, int64_t i
 static bool step_back_as(const rule_site *site, vector_lane *lane, plait_meaning meaning)
 {
     plait_ref vector = lane->value;
-    uint32_t count = ref_is_local(vector) ? op_operand_count(site->body, vector) : 0;
-    if (lane->index < 0 || lane->index >= lane_count(site, vector))
+    const entity *type = vector_type_of(site, vector);
+    if (!type || lane->index < 0 || lane->index >= type->extent)
         return false;
+    uint32_t count = op_operand_count(site->body, vector);
     if (meaning == PLAIT_MEANING_CONSTRUCT)
-        return find_in_operands(site, lane, lane->index, count);
+        return find_in_operands(site, lane, type->children[0], lane->index, count);
     if (meaning == PLAIT_MEANING_INSERT && count == 3) {
         bool is_new = literal_value(site->module, operand_of(site, vector, 2)) == lane->index;
         *lane = is_new ? (vector_lane){inserted_value(site, vector), LANE_IS_SCALAR}
@@ -47,9 +59,8 @@ static bool step_back_as(const rule_site *site, vector_lane *lane, plait_meaning
         return false;
     int64_t index = literal_value(site->module, operand_of(site, vector, 2 + (uint32_t)lane->index));
     if (index >= 0)
-        return find_in_operands(site, lane, index, 2);
-    plait_ref undefined =
-        site->module->format->undef_constant(site->module, type_scalar(site->module, type_of(site, vector)));
+        return find_in_operands(site, lane, type->children[0], index, 2);
+    plait_ref undefined = site->module->format->undef_constant(site->module, type->children[0]);
     if (undefined)
         *lane = (vector_lane){undefined, LANE_IS_SCALAR};
     return undefined != 0;
@@ -57,7 +68,9 @@ static bool step_back_as(const rule_site *site, vector_lane *lane, plait_meaning
 
 bool step_back_lane(const rule_site *site, vector_lane *lane)
 {
-    return step_back_as(site, lane, made_by(site, lane->value));
+    plait_meaning meaning = made_by(site, lane->value);
+    return meaning_is_between(meaning, PLAIT_MEANING_CONSTRUCT, PLAIT_MEANING_SHUFFLE) &&
+           step_back_as(site, lane, meaning);
 }
 
 /* Where one lane can be had. */

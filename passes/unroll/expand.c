@@ -50,7 +50,8 @@ static bool fold_copy(const expansion *self, plait_ref op)
     plait_ref operands[MOST_FOLDED_OPERANDS];
     for (uint32_t i = 0; i < count; i++) {
         operands[i] = cloned_value(self->copier, op_operand(body, op, i));
-        if (!ref_is_literal(body->module, operands[i]) && !constant_of(body, operands[i]))
+        if (ref_is_local(operands[i]) ||
+            (!ref_is_literal(body->module, operands[i]) && !constant_of(body, operands[i])))
             return false;
     }
     self->copier->values[op] = fold_op(body, op, operands);

@@ -273,6 +273,7 @@ static uint32_t run_round(unroller *self, plait_rewriter *rewriter, bool *expose
             choose_loop(self, found, &loop)) {
             if (!count++)
                 copier = cloner_create(rewriter, self->body, self->scratch);
+            copier.follows_dominance = true;
             expand_loop(&copier, &loop);
             has_changed_inside[i] = true;
         }

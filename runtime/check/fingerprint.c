@@ -42,7 +42,7 @@ static void add_value(fingerprinter *self, plait_ref value)
 static void add_node(fingerprinter *self, plait_ref node)
 {
     const ir_node *at = node_at(self->body, node);
-    add(self, (uint32_t)at->code << 16 | at->flags, at->attributes);
+    add(self, (uint32_t)at->code << 16 | node_own_flags(at), at->attributes);
     add(self, at->location, at->name);
     do
         add(self, 0, at->type);
