@@ -1,6 +1,7 @@
 #include "driver/activity.h"
 
 #include "mlir/activity.h"
+#include "passes/report_format.h"
 #include "spirv/activity.h"
 #include "spirv/module.h"
 
@@ -35,17 +36,13 @@ static const plait_option_info options[] = {
                        "SPIR-V: the active inputs, by name or as SET:BINDING"},
     [OPTION_OUTPUTS] = {"outputs", PLAIT_OPTION_LIST, "",
                         "SPIR-V: the active outputs, likewise, or 'return'"},
-    [OPTION_FORMAT] = {"format", PLAIT_OPTION_STRING, "text", "text or json"},
+    [OPTION_FORMAT] = REPORT_FORMAT_OPTION,
 };
 
 static bool initialize(plait_pass_state *state, void **shared)
 {
     (void)shared;
-    const char *format = plait_option_string(state, OPTION_FORMAT);
-    if (strcmp(format, "text") == 0 || strcmp(format, "json") == 0)
-        return true;
-    plait_report(state, PLAIT_ERROR, 0, "'format' must be text or json, not '%s'", format);
-    return false;
+    return check_report_format(state, OPTION_FORMAT);
 }
 
 static name_list option_names(const plait_pass_state *state, size_t option)
@@ -68,7 +65,7 @@ static plait_pass_result run(plait_pass_state *state)
         .has_inactive_arguments = plait_option_boolean(state, OPTION_INACTIVE_ARGUMENTS),
         .has_duplicated_results = plait_option_boolean(state, OPTION_DUPLICATED_RESULTS),
         .is_relative = plait_option_boolean(state, OPTION_RELATIVE),
-        .is_json = strcmp(plait_option_string(state, OPTION_FORMAT), "json") == 0,
+        .is_json = report_is_json(state, OPTION_FORMAT),
         .uses_old_attributes = !plait_option_boolean(state, OPTION_DATAFLOW),
     };
     return report_activity(&request, request.table->module->format == &spirv_format ? &spirv_activity_format

@@ -31,7 +31,7 @@ static plait_ref argument_attributes(const plait_module *module, plait_ref list,
 }
 
 static void choose_ports(const activity_request *request, const plait_body *body,
-                         const activity_summary *summary, activity_context *context, port_set *separate)
+                         const activity_summary *summary, activity_context *context, port_set *restricted)
 {
     const plait_module *module = body->module;
     plait_ref list = all_argument_attributes(module, body_attributes(body));
@@ -40,7 +40,7 @@ static void choose_ports(const activity_request *request, const plait_body *body
         plait_ref attributes = argument_attributes(module, list, index), type = value_type(body, argument);
         bool holds_floats = type_holds_floats(module, type);
         if (mlir_lookup(module, attributes, "llvm.noalias"))
-            add_class_ports(summary, summary->value_classes[index], false, separate);
+            port_set_add(restricted, value_port(index));
         if (!request->has_inactive_arguments && !mlir_lookup(module, attributes, "enzyme.const") &&
             (holds_floats || type_points_to_floats(module, type))) {
             add_parameter_ports(summary, index, holds_floats, &context->inputs);

@@ -29,8 +29,7 @@ typedef struct {
 /* Whether one of the OpName or OpMemberName instructions gives this name. */
 static bool names_include(word_span names, const char *wanted)
 {
-    FOR_EACH_INSTRUCTION(instruction, names)
-    {
+    FOR_EACH_INSTRUCTION(instruction, names) {
         uint32_t first = instruction_opcode(instruction) == SpvOpMemberName ? 3 : 2;
         size_t room = (instruction_length(instruction) - first) * sizeof *instruction;
         if (strlen(wanted) < room && memcmp(instruction + first, wanted, strlen(wanted) + 1) == 0)
@@ -164,15 +163,16 @@ static bool is_chosen(name_list wanted, text_span name, bool by_default)
 static bool is_restricted(const plait_module *module, plait_ref decorations)
 {
     FOR_EACH_INSTRUCTION(instruction, spirv_decoration_words(module, decorations))
-    if (decoration_kind(instruction) == SpvDecorationRestrict ||
-        (decoration_kind(instruction) == SpvDecorationFuncParamAttr &&
-         instruction[3] == SpvFunctionParameterAttributeNoAlias))
-        return true;
+        if (decoration_kind(instruction) == SpvDecorationRestrict ||
+            (decoration_kind(instruction) == SpvDecorationFuncParamAttr &&
+             instruction[3] == SpvFunctionParameterAttributeNoAlias))
+            return true;
     return false;
 }
 
 static void choose_parameters(const activity_request *request, const plait_body *body,
-                              const activity_summary *summary, activity_context *context, port_set *separate)
+                              const activity_summary *summary, activity_context *context,
+                              port_set *restricted)
 {
     const plait_module *module = body->module;
     uint32_t index = 0;
@@ -182,10 +182,11 @@ static void choose_parameters(const activity_request *request, const plait_body 
         plait_ref type = value_type(body, parameter);
         bool points = type_points_to_floats(module, type);
         if (is_restricted(module, node_at(body, parameter)->attributes))
-            add_class_ports(summary, summary->value_classes[index], false, separate);
+            port_set_add(restricted, value_port(index));
         if (!request->has_inactive_arguments &&
             is_chosen(request->inputs, name, points || type_holds_floats(module, type)))
-            add_parameter_ports(summary, index, true, &context->inputs);
+            add_parameter_ports(summary, index, entity_kind_of(module, type) != TYPE_POINTER,
+                                &context->inputs);
         if (is_chosen(request->outputs, name, points))
             add_parameter_ports(summary, index, false, &context->outputs);
         index++;
@@ -211,10 +212,10 @@ static void add_variable_ports(const activity_request *request, const activity_s
 }
 
 static void choose_ports(const activity_request *request, const plait_body *body,
-                         const activity_summary *summary, activity_context *context, port_set *separate)
+                         const activity_summary *summary, activity_context *context, port_set *restricted)
 {
     const variable_table *self = request->format_data;
-    choose_parameters(request, body, summary, context, separate);
+    choose_parameters(request, body, summary, context, restricted);
     if (is_chosen(request->outputs, text_of("return"), true))
         add_result_ports(request, body, summary, &context->outputs);
     for (uint32_t i = 0; summary->globals_are_external && i < self->variables.count; i++)

@@ -16,6 +16,13 @@ bool op_is_control_flow(const plait_body *body, plait_ref op)
     return meaning_is_branch(meaning) || has_known_regions(body, op);
 }
 
+bool may_repeat_regions(const plait_body *body, plait_ref op)
+{
+    plait_meaning meaning = meaning_of(body, op);
+    return meaning != PLAIT_MEANING_IF && meaning != PLAIT_MEANING_REGION_SWITCH &&
+           meaning != PLAIT_MEANING_SCOPE;
+}
+
 plait_ref op_selector(const plait_body *body, plait_ref op)
 {
     plait_meaning meaning = meaning_of(body, op);

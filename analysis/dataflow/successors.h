@@ -20,6 +20,9 @@ typedef VECTOR(successor) successor_vector;
 /* Whether the op has successors, and they say all that it does. */
 bool op_is_control_flow(const plait_body *body, plait_ref op);
 
+/* For an op with regions: false only if it is known to run each at most once. */
+bool may_repeat_regions(const plait_body *body, plait_ref op);
+
 /* The operand that chooses among them; none if there is none. */
 plait_ref op_selector(const plait_body *body, plait_ref op);
 

@@ -38,6 +38,9 @@ typedef enum {
     PLAIT_TRAIT_UNIQUE = 1 << 16,
     /* Stack allocations made inside it end with it. */
     PLAIT_TRAIT_ALLOCATION_SCOPE = 1 << 17,
+    /* Has no meaning, yet runs or reaches into code elsewhere, as a call that may throw or a ray trace does.
+     * So it may touch memory that its operands do not lead to. */
+    PLAIT_TRAIT_CALLS = 1 << 18,
 } plait_trait;
 
 typedef enum {

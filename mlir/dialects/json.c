@@ -122,6 +122,8 @@ static bool read_op(const json_reader *self, const char *name, json_t *op)
         return refuse(self, "op '%s': a pure op, or one with recursive effects, lists no effects", name);
     if (trait_bits & PLAIT_TRAIT_SPECULATABLE && !is_pure)
         return refuse(self, "op '%s': only a pure op can be speculatable", name);
+    if (!effect_bits && !(trait_bits & (PLAIT_TRAIT_PURE | PLAIT_TRAIT_RECURSIVE_EFFECTS)))
+        trait_bits |= PLAIT_TRAIT_CALLS;
     add_op(self->dialects,
            (plait_op_description){keep_string(self, name), trait_bits, .effects = (uint8_t)effect_bits},
            effect_bits ? self->volatile_keyword : NULL);

@@ -124,24 +124,28 @@ typedef struct {
     port_set loose; /* all else that was there before the call, which may overlap anything */
 } outside_memory;
 
-static outside_memory find_outside_memory(const activity_summary *summary, const port_set *separate)
+static uint32_t pointee_port(const activity_summary *summary, uint32_t port)
 {
-    port_set old = {0};
+    return port == NO_PORT ? NO_PORT : summary->classes[port].pointee;
+}
+
+/* A class that mixes several pointers is as loose as the loosest of them. */
+static outside_memory find_outside_memory(const activity_summary *summary, const port_set *restricted)
+{
     outside_memory outside = {0};
     add_class_ports(summary, EXTERNAL_PORT, false, &outside.loose);
-    for (uint32_t i = 0; i < summary->parameter_count; i++)
-        add_class_ports(summary, summary->value_classes[i], true, &old);
-    for (uint32_t i = 0; i < summary->global_count; i++)
-        add_class_ports(summary, summary->globals[i].port, true, &old);
-    for (uint32_t i = 0, port = summary->value_count; i < summary->class_count; i++, port++)
-        if (ports_have(old.words, port) && summary->classes[i].flags & CLASS_POINTED_TO &&
-            !ports_have(separate->words, port))
-            port_set_add(summary->classes[i].flags & CLASS_GLOBAL ? &outside.named : &outside.loose, port);
-    /* A global that has been mixed with a parameter's memory is as loose as that. */
-    for (uint32_t i = 0; i < summary->parameter_count; i++)
-        if (summary->value_classes[i] != NO_PORT &&
-            ports_have(outside.named.words, summary->value_count + summary->value_classes[i]))
-            add_class_ports(summary, summary->value_classes[i], false, &outside.loose);
+    for (uint32_t i = 0; i < summary->parameter_count; i++) {
+        uint32_t port = summary->value_classes[i];
+        bool is_restricted = i < VALUE_PORT_LIMIT - 1 && ports_have(restricted->words, i);
+        add_class_ports(summary, is_restricted ? pointee_port(summary, port) : port, true, &outside.loose);
+    }
+    for (uint32_t i = 0; i < summary->global_count; i++) {
+        add_class_ports(summary, summary->globals[i].port, false, &outside.named);
+        add_class_ports(summary, pointee_port(summary, summary->globals[i].port), true, &outside.loose);
+    }
+    for (uint32_t i = 0; i < summary->class_count; i++)
+        if (!(summary->classes[i].flags & CLASS_POINTED_TO))
+            port_set_remove(&outside.loose, summary->value_count + i);
     return outside;
 }
 
@@ -153,13 +157,13 @@ static bool add_aliases(const outside_memory *outside, uint32_t port, port_set *
         aliases = outside->named;
     if (ports_have(outside->loose.words, port) || ports_have(outside->named.words, port))
         join_ports(&aliases, outside->loose.words, PORT_WORDS);
-    aliases.words[port / 64] &= ~(UINT64_C(1) << port % 64);
+    port_set_remove(&aliases, port);
     return join_ports(set, aliases.words, PORT_WORDS);
 }
 
-void assume_aliasing(const activity_summary *summary, const port_set *separate, activity_context *context)
+void assume_aliasing(const activity_summary *summary, const port_set *restricted, activity_context *context)
 {
-    outside_memory outside = find_outside_memory(summary, separate);
+    outside_memory outside = find_outside_memory(summary, restricted);
     uint32_t port_count = summary->value_count + summary->class_count;
     if (summary->has_unknown_exit)
         add_class_ports(summary, EXTERNAL_PORT, false, &context->outputs);

@@ -25,8 +25,7 @@ typedef struct {
 
 enum {
     CLASS_POINTED_TO = 1 << 0, /* by a value of pointer type, and not just a handle or an integer */
-    CLASS_GLOBAL = 1 << 1,
-    CLASS_CONCURRENT = 1 << 2 /* other invocations write it, so program order says nothing */
+    CLASS_CONCURRENT = 1 << 1  /* other invocations write it, so program order says nothing */
 };
 
 typedef struct {
@@ -97,6 +96,11 @@ static inline void port_set_add(port_set *set, uint32_t port)
     set->words[port / 64] |= UINT64_C(1) << port % 64;
 }
 
+static inline void port_set_remove(port_set *set, uint32_t port)
+{
+    set->words[port / 64] &= ~(UINT64_C(1) << port % 64);
+}
+
 static inline bool ports_have(const uint64_t *words, uint32_t port)
 {
     return words[port / 64] >> port % 64 & 1;
@@ -133,8 +137,8 @@ void add_class_ports(const activity_summary *summary, uint32_t port, bool deeply
 uint32_t port_of_global(const activity_summary *summary, plait_ref symbol);
 
 /* Completes the context of a function that is called from outside, where any two pointers may overlap unless
- * one of them is in a class of `separate`. */
-void assume_aliasing(const activity_summary *summary, const port_set *separate, activity_context *context);
+ * one of them is a parameter whose value port is in `restricted`. */
+void assume_aliasing(const activity_summary *summary, const port_set *restricted, activity_context *context);
 
 /* Given a context for each function, reached only at the roots, joins into each what its reached callers ask.
  */

@@ -61,7 +61,7 @@ static uint32_t class_of_global(function_solver *self, plait_ref symbol)
 {
     uint32_t *class = hash_map_at(self->scratch, &self->global_classes, symbol);
     if (!*class) {
-        *class = new_class(self, CLASS_GLOBAL | flags_of_pointer(self->body, symbol));
+        *class = new_class(self, flags_of_pointer(self->body, symbol));
         VECTOR_PUSH(self->scratch, &self->globals, symbol);
     }
     return *class;
@@ -99,11 +99,6 @@ static uint32_t unite_results(function_solver *self, plait_ref op, uint32_t clas
 
 /* Ops. */
 
-static uint32_t first_argument_of(const plait_body *body, plait_ref op)
-{
-    return meaning_of(body, op) == PLAIT_MEANING_CALL;
-}
-
 uint32_t activity_effects(const function_solver *self, plait_ref op)
 {
     const plait_body *body = self->body;
@@ -115,33 +110,49 @@ uint32_t activity_effects(const function_solver *self, plait_ref op)
         bool is_known = declared && !body_entry(declared) && format->known_effects;
         return is_known ? format->known_effects(declared->parent, declared->anchor) : PLAIT_EFFECT_UNKNOWN;
     }
-    /* An op that the format describes touches only the memory that its operands name. */
-    return op_has(body, op, PLAIT_TRAIT_OPAQUE) ? PLAIT_EFFECT_UNKNOWN
-                                                : op_own_effects(body, op) & ~(uint32_t)PLAIT_EFFECT_OTHER;
+    if (op_has(body, op, PLAIT_TRAIT_OPAQUE | PLAIT_TRAIT_CALLS))
+        return PLAIT_EFFECT_UNKNOWN;
+    /* Any other op touches only the memory that its operands lead to. */
+    return op_own_effects(body, op) & ~(uint32_t)PLAIT_EFFECT_OTHER;
 }
 
+static uint32_t count_operands_with(const function_solver *self, plait_ref op, uint8_t trait)
+{
+    uint32_t count = 0;
+    for (uint32_t i = first_argument_of(self->body, op); i < op_operand_count(self->body, op); i++)
+        count += value_has(self, op_operand(self->body, op, i), trait);
+    return count;
+}
+
+/* An op without effects: an address in its results comes from those in its operands. */
 static void visit_computation(function_solver *self, plait_ref op)
 {
     const plait_body *body = self->body;
     plait_meaning meaning = meaning_of(body, op);
     uint32_t first = first_argument_of(body, op), count = op_operand_count(body, op);
     uint32_t result = unite_results(self, op, 0);
-    bool has_pointer = false;
-    for (uint32_t i = first; i < count; i++)
-        has_pointer |= value_has(self, op_operand(body, op, i), VALUE_IS_POINTER);
+    bool has_pointer = count_operands_with(self, op, VALUE_IS_POINTER) != 0;
     if (!result) {
+        /* A pointer that becomes a number which is not followed may come back anywhere. */
         if (has_pointer && count - first == 1 && value_has(self, op, VALUE_CARRIES_DATA))
             unite(self, EXTERNAL_CLASS, class_of_value(self, op_operand(body, op, first)));
         return;
     }
+    bool is_opaque = !meaning || meaning == PLAIT_MEANING_CALL;
+    if (is_opaque && count == first && value_has(self, op, VALUE_CARRIES_POINTERS)) {
+        /* An address out of nothing is some global's. */
+        self->summary.globals_are_external = true;
+        unite(self, result, EXTERNAL_CLASS);
+        return;
+    }
     bool is_untraced =
-        value_has(self, op, VALUE_IS_POINTER) && (!meaning || meaning == PLAIT_MEANING_BITCAST || first);
+        value_has(self, op, VALUE_IS_POINTER) && (is_opaque || meaning == PLAIT_MEANING_BITCAST);
     for (uint32_t i = first; i < count; i++)
         if (!is_untraced || !has_pointer || value_has(self, op_operand(body, op, i), VALUE_IS_POINTER))
             unite(self, result, class_of_value(self, op_operand(body, op, i)));
-    if (is_untraced && !has_pointer && count > first)
+    if (is_untraced && !has_pointer)
         unite(self, result, EXTERNAL_CLASS);
-    else if (is_untraced && has_pointer && meaning != PLAIT_MEANING_BITCAST)
+    else if (is_untraced && is_opaque)
         unite(self, result, pointee_of(self, result));
 }
 
@@ -150,8 +161,12 @@ static void visit_access(function_solver *self, plait_ref op, uint32_t effects)
 {
     const plait_body *body = self->body;
     uint32_t results = unite_results(self, op, 0), held = 0;
+    bool may_store =
+        self->pointer_bits && effects & PLAIT_EFFECT_WRITE && !meaning_copies_memory(meaning_of(body, op));
+    /* Where it may return one of its pointers, or store one through another, they become one class. */
     bool mixes = effects & PLAIT_EFFECT_OTHER ||
-                 (results && self->pointer_bits && value_has(self, op, VALUE_CARRIES_POINTERS));
+                 (self->pointer_bits && value_has(self, op, VALUE_CARRIES_POINTERS)) ||
+                 (may_store && count_operands_with(self, op, VALUE_CARRIES_POINTERS) > 1);
     if (effects & PLAIT_EFFECT_OTHER) {
         self->summary.globals_are_external = true;
         results = unite(self, EXTERNAL_CLASS, results);
@@ -160,9 +175,11 @@ static void visit_access(function_solver *self, plait_ref op, uint32_t effects)
         plait_ref operand = op_operand(body, op, i);
         uint32_t class = class_of_value(self, operand);
         if (mixes)
-            unite(self, results, class);
-        if (value_has(self, operand, VALUE_IS_POINTER))
+            results = unite(self, results, class);
+        if (value_has(self, operand, self->pointer_bits ? VALUE_CARRIES_POINTERS : VALUE_IS_POINTER))
             held = unite(self, held, pointee_of(self, class));
+        else if (may_store)
+            held = unite(self, held, class);
     }
     if (held)
         unite(self, held, results);

@@ -1,3 +1,5 @@
+/* Solves one function: finds what can run, has its classes and links made, carries the ports along the links
+ * both ways, and packs the result. */
 #include "passes/activity/function.h"
 
 enum {
@@ -135,7 +137,7 @@ static const uint64_t *find_rows(const function_solver *self, const plait_soluti
 
 /* Numbers afresh the classes that pointers lead to, and lists their contents. Empty if there is no pointer.
  */
-static contents_vector pack_classes(function_solver *self)
+static contents_vector number_classes(function_solver *self)
 {
     uint32_t *numbers = ARENA_ZEROED(self->scratch, uint32_t, self->classes.count);
     contents_vector packed = {0};
@@ -171,53 +173,60 @@ static int compare_calls(const void *first, const void *second)
     return (a->op > b->op) - (a->op < b->op);
 }
 
-/* Copies the arrays into one block. */
+/* Lays arrays out one after another. Without a block it only measures them. */
+typedef struct {
+    char *block;
+    size_t size;
+} packer;
+
+static const void *pack(packer *self, const void *items, size_t count, size_t item_size)
+{
+    char *place = self->block ? self->block + self->size : NULL;
+    if (place)
+        copy_bytes(place, items, count * item_size);
+    self->size += align_up(count * item_size, sizeof(uint64_t));
+    return place;
+}
+
+static function_activity pack_arrays(const function_solver *self, function_activity result,
+                                     uint32_t content_count, packer *into)
+{
+    activity_summary *summary = &result.summary;
+    size_t port_count = summary->value_count + summary->class_count;
+    summary->value_classes = pack(into, summary->value_classes,
+                                  summary->parameter_count + summary->result_count, sizeof(uint32_t));
+    summary->classes = pack(into, summary->classes, summary->class_count, sizeof(class_port));
+    summary->globals = pack(into, summary->globals, summary->global_count, sizeof(global_port));
+    summary->rows = pack(into, summary->rows, port_count * summary->words, sizeof(uint64_t));
+    result.sources = pack(into, result.sources, self->slot_count, result.set_size);
+    result.sinks = pack(into, result.sinks, self->slot_count, result.set_size);
+    if (content_count)
+        result.classes = pack(into, self->class_of, body_node_limit(self->body), sizeof(uint32_t));
+    result.contents = pack(into, result.contents, content_count, sizeof(memory_contents));
+    result.calls = pack(into, self->calls.items, self->calls.count, sizeof(call_ports));
+    result.call_slots = pack(into, self->call_slots.items, self->call_slots.count, sizeof(uint32_t));
+    return result;
+}
+
+/* Copies the result out of scratch memory, into one block. */
 static const function_activity *keep(function_solver *self, const plait_solution *forward,
                                      const plait_solution *backward,
                                      void *(*allocate)(void *context, size_t size), void *context)
 {
-    const activity_summary *summary = &self->summary;
-    uint32_t port_count = summary->value_count + summary->class_count, set_size = (port_count + 7) / 8;
-    contents_vector contents = pack_classes(self);
-    const struct {
-        const void *items;
-        size_t size;
-    } parts[] = {
-        {summary->value_classes, (summary->parameter_count + summary->result_count) * sizeof(uint32_t)},
-        {summary->classes, summary->class_count * sizeof(class_port)},
-        {summary->globals, summary->global_count * sizeof(global_port)},
-        {summary->rows, port_count * summary->words * sizeof(uint64_t)},
-        {narrow_sets(self, forward, set_size), (size_t)self->slot_count * set_size},
-        {narrow_sets(self, backward, set_size), (size_t)self->slot_count * set_size},
-        {self->class_of, contents.count ? body_node_limit(self->body) * sizeof(uint32_t) : 0},
-        {contents.items, contents.count * sizeof(memory_contents)},
-        {self->calls.items, self->calls.count * sizeof(call_ports)},
-        {self->call_slots.items, self->call_slots.count * sizeof(uint32_t)},
-    };
-    size_t offsets[COUNT_OF(parts) + 1] = {sizeof(function_activity)};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        offsets[i + 1] = offsets[i] + align_up(parts[i].size, sizeof(uint64_t));
-    function_activity *result = allocate(context, offsets[COUNT_OF(parts)]);
-    const void *copies[COUNT_OF(parts)];
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        copy_bytes((char *)result + offsets[i], parts[i].items, parts[i].size);
-        copies[i] = (char *)result + offsets[i];
-    }
-    *result = (function_activity){
-        .summary = *summary,
-        .sources = copies[4],
-        .sinks = copies[5],
+    uint32_t set_size = (self->summary.value_count + self->summary.class_count + 7) / 8;
+    contents_vector contents = number_classes(self);
+    function_activity scattered = {
+        .summary = self->summary,
+        .sources = narrow_sets(self, forward, set_size),
+        .sinks = narrow_sets(self, backward, set_size),
         .set_size = set_size,
-        .classes = contents.count ? copies[6] : NULL,
-        .contents = copies[7],
-        .calls = copies[8],
+        .contents = contents.items,
         .call_count = self->calls.count,
-        .call_slots = copies[9],
     };
-    result->summary.value_classes = copies[0];
-    result->summary.classes = copies[1];
-    result->summary.globals = copies[2];
-    result->summary.rows = copies[3];
+    packer measure = {NULL, sizeof scattered};
+    pack_arrays(self, scattered, contents.count, &measure);
+    function_activity *result = allocate(context, measure.size);
+    *result = pack_arrays(self, scattered, contents.count, &(packer){(char *)result, sizeof *result});
     return result;
 }
 

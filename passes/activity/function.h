@@ -15,7 +15,7 @@ enum {
     VALUE_IS_POINTER = 1 << 0,
     VALUE_CARRIES_DATA = 1 << 1,
     VALUE_CARRIES_POINTERS = 1 << 2,
-    VALUE_MAY_HOLD_ADDRESS = 1 << 3 /* as a wide integer may, too */
+    VALUE_MAY_HOLD_ADDRESS = 1 << 3 /* as a byte or a wide integer may, too */
 };
 
 typedef struct {
@@ -76,6 +76,12 @@ static inline bool value_has(const function_solver *self, plait_ref value, uint8
     return entity_kind_of(self->body->module, value) == ENTITY_SYMBOL && trait != VALUE_CARRIES_DATA;
 }
 
+/* A call's operands start with its callee. */
+static inline uint32_t first_argument_of(const plait_body *body, plait_ref op)
+{
+    return meaning_of(body, op) == PLAIT_MEANING_CALL;
+}
+
 /* Fills all of the summary but its rows. */
 void find_classes(function_solver *self);
 
@@ -88,7 +94,8 @@ uint32_t class_find(function_solver *self, uint32_t class);
 /* What an op or a call without a summary does. With PLAIT_EFFECT_OTHER it reaches the external class. */
 uint32_t activity_effects(const function_solver *self, plait_ref op);
 
-/* Whether a value of this type may itself hold a derivative. An integer may, as the bits of a float. */
+/* Whether a value of this type may itself hold a derivative. An integer may, as the bits of a float, and so
+ * may an untyped pointer, which is how a union of both is passed. */
 bool type_carries_data(const plait_module *module, plait_ref type);
 
 /* NULL if the call cannot be reached. */

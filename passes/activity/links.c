@@ -51,13 +51,6 @@ typedef struct {
 
 /* Loops. */
 
-static bool may_repeat_regions(const plait_body *body, plait_ref op)
-{
-    plait_meaning meaning = meaning_of(body, op);
-    return meaning != PLAIT_MEANING_IF && meaning != PLAIT_MEANING_REGION_SWITCH &&
-           meaning != PLAIT_MEANING_SCOPE;
-}
-
 /* Control can go back in time only within the spans of backward edges and of repeating regions. */
 static void find_loop_ends(linker *self)
 {
@@ -231,7 +224,7 @@ static void link_through_op(linker *self, plait_ref op, uint32_t effects)
 {
     const plait_body *body = self->body;
     plait_meaning meaning = meaning_of(body, op);
-    uint32_t first = meaning == PLAIT_MEANING_CALL, count = op_operand_count(body, op);
+    uint32_t first = first_argument_of(body, op), count = op_operand_count(body, op);
     uint32_t smooth = differentiable_operands(meaning);
     if (effects && !(effects & (PLAIT_EFFECT_READ | PLAIT_EFFECT_WRITE)))
         return;

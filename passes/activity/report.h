@@ -37,9 +37,9 @@ typedef struct {
     /* Checks the request and may set its `format_data`. False after an error. */
     bool (*prepare)(activity_request *request);
 
-    /* Sets a root's active ports, and the classes that nothing else overlaps. */
+    /* Sets a root's active ports, and the value ports of the parameters that overlap nothing else. */
     void (*choose_ports)(const activity_request *request, const plait_body *body,
-                         const activity_summary *summary, activity_context *context, port_set *separate);
+                         const activity_summary *summary, activity_context *context, port_set *restricted);
 
     void (*list_subjects)(const activity_request *request, const activity_view *view, arena *memory,
                           subject_vector *subjects);
@@ -50,6 +50,10 @@ typedef struct {
 } activity_format;
 
 plait_pass_result report_activity(activity_request *request, const activity_format *format);
+
+/* Appends one function's part of the report. In JSON it ends in a comma, which the last must lose. */
+void write_activity(const activity_request *request, const activity_view *view, text_span function,
+                    const subject_vector *subjects, buffer *out);
 
 /* For `choose_ports`. A parameter brings in its own value and all the memory behind it; a result, likewise.
  */

@@ -59,7 +59,9 @@ bool type_carries_pointers(const plait_module *module, plait_ref type)
 bool type_carries_data(const plait_module *module, plait_ref type)
 {
     entity_kind kind = entity_kind_of(module, type);
-    return entity_kind_is_type(kind) && kind != TYPE_POINTER && kind != TYPE_VOID && kind != TYPE_FUNCTION &&
+    if (kind == TYPE_POINTER)
+        return !type_pointee(module, type);
+    return entity_kind_is_type(kind) && kind != TYPE_VOID && kind != TYPE_FUNCTION &&
            type_integer_width(module, type) != 1;
 }
 
@@ -67,9 +69,12 @@ static bool may_hold_address(const plait_module *module, plait_ref type, uint32_
 {
     plait_ref scalar = type_scalar(module, type);
     entity_kind kind = entity_kind_of(module, scalar);
-    if (kind == TYPE_INTEGER)
-        return pointer_bits && entity_at(module, scalar)->extent >= pointer_bits &&
-               !(entity_at(module, scalar)->flags & ENTITY_INDEX_WIDTH);
+    if (kind == TYPE_INTEGER) {
+        /* C may copy any object byte by byte. */
+        const entity *integer = entity_at(module, scalar);
+        return pointer_bits && (integer->extent >= pointer_bits || integer->extent == 8) &&
+               !(integer->flags & ENTITY_INDEX_WIDTH);
+    }
     return (pointer_bits && (kind == TYPE_ARRAY || kind == TYPE_STRUCT)) ||
            type_carries_pointers(module, type);
 }

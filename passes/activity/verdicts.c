@@ -3,7 +3,7 @@
 
 enum {
     /* Memory that lies more loads than this behind a pointer is taken to be active. */
-    DEEPEST_POINTEE = 32,
+    LONGEST_CHAIN = 32,
     VARIED = 1,
     USEFUL = 2
 };
@@ -46,12 +46,12 @@ static uint32_t next_class(const activity_view *view, uint32_t *seen, uint32_t c
     return next;
 }
 
-/* The classes that a value leads to. Returns how many, or DEEPEST_POINTEE if there may be more. */
+/* The classes that a value leads to. Returns how many, or LONGEST_CHAIN if there may be more. */
 static uint32_t list_classes(const activity_view *view, plait_ref value, uint32_t *classes)
 {
     uint32_t count = 0;
     for (uint32_t class = ref_is_local(value) && view->function->classes ? view->function->classes[value] : 0;
-         class && count < DEEPEST_POINTEE; class = next_class(view, classes, count))
+         class && count < LONGEST_CHAIN; class = next_class(view, classes, count))
         classes[count++] = class;
     return count;
 }
@@ -61,13 +61,13 @@ static bool value_is(const activity_view *view, plait_ref value, uint32_t wanted
 {
     if (holds_data(view, value) && (judge_slots(view, value, value) & wanted) == wanted)
         return true;
-    uint32_t classes[DEEPEST_POINTEE], count = list_classes(view, value, classes);
+    uint32_t classes[LONGEST_CHAIN], count = list_classes(view, value, classes);
     for (uint32_t i = 0; i < count; i++) {
         const memory_contents *contents = &view->function->contents[classes[i]];
         if ((judge_slots(view, contents->last, contents->first) & wanted) == wanted)
             return true;
     }
-    return count == DEEPEST_POINTEE;
+    return count == LONGEST_CHAIN;
 }
 
 bool value_is_varied(const activity_view *view, plait_ref value)
@@ -89,7 +89,7 @@ void value_ports(const activity_view *view, plait_ref value, port_set *sources, 
 {
     const function_activity *function = view->function;
     size_t size = function->set_size;
-    uint32_t classes[DEEPEST_POINTEE], count = list_classes(view, value, classes);
+    uint32_t classes[LONGEST_CHAIN], count = list_classes(view, value, classes);
     *sources = *sinks = (port_set){0};
     for (uint32_t i = holds_data(view, value) ? 0 : 1; i <= count; i++) {
         memory_contents slots =
