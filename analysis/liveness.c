@@ -3,6 +3,8 @@
 
 #include "analysis/block_order.h"
 #include "analysis/call_graph.h"
+#include "analysis/dataflow/successors.h"
+#include "plait/rematerializer.h"
 
 bool range_has(live_range range, uint32_t point)
 {
@@ -28,13 +30,6 @@ live_start value_start(const liveness *live, const plait_body *body, plait_ref v
     uint32_t segment = live->segment_at[point];
     uint32_t next = op_first_region(body, definition) ? live->segments[segment].next : 0;
     return next ? (live_start){next, live->segments[next].begin} : (live_start){segment, point + 1};
-}
-
-uint32_t use_point(const plait_body *body, const uint32_t *points, plait_ref user, uint32_t index)
-{
-    if (node_is_argument(body, user))
-        user = edge_at(body, block_incoming(body, node_block(body, user), index))->op;
-    return points[user];
 }
 
 /* Ranges. */
@@ -229,12 +224,6 @@ static bool add_arc_past(arc_list *arcs, uint32_t from, plait_ref op)
     return next != 0;
 }
 
-static bool runs_regions_once(plait_meaning meaning)
-{
-    return meaning == PLAIT_MEANING_IF || meaning == PLAIT_MEANING_SCOPE ||
-           meaning == PLAIT_MEANING_REGION_SWITCH;
-}
-
 static void add_arcs_from(arc_list *arcs, uint32_t segment)
 {
     const plait_body *body = arcs->body;
@@ -251,7 +240,7 @@ static void add_arcs_from(arc_list *arcs, uint32_t segment)
     if (branches || !holder)
         return;
     add_arc_past(arcs, segment, holder);
-    if (!runs_regions_once(meaning_of(body, holder)))
+    if (may_repeat_regions(body, holder))
         add_arcs_into_regions(arcs, segment, holder);
 }
 
@@ -315,8 +304,10 @@ static void find_ranges(liveness *live, const plait_body *body, arena *memory, a
     FOR_EACH_NODE(user, body) {
         for (uint32_t i = 0; i < op_operand_count(body, user); i++) {
             values[count] = op_operand(body, user, i);
-            if (ref_is_local(values[count]))
-                count += (points[count] = use_point(body, live->points, user, i)) != NO_POINT;
+            if (!ref_is_local(values[count]))
+                continue;
+            points[count] = live->points[using_op(body, user, i)];
+            count += points[count] != NO_POINT;
         }
     }
     index_lists uses = index_lists_group(values, points, count, live->node_limit, scratch);
@@ -366,3 +357,10 @@ static const void *compute(plait_analysis_state *state)
 }
 
 const plait_analysis_info liveness_analysis = {.name = "liveness", .compute = compute};
+
+bool plait_is_live_before(plait_pass_state *state, plait_ref value, plait_ref op)
+{
+    const liveness *live = plait_get_analysis(state, &liveness_analysis);
+    return value < live->node_limit && op < live->node_limit &&
+           range_has(live->ranges[value], live->points[op]);
+}

@@ -68,9 +68,13 @@ bool range_has(live_range range, uint32_t point);
 /* For a value whose definition has a point, or is an argument of a block that has one. */
 live_start value_start(const liveness *live, const plait_body *body, plait_ref value);
 
-/* The point at which an op or block argument uses an operand; NO_POINT if it has none. `points` goes by op.
- */
-uint32_t use_point(const plait_body *body, const uint32_t *points, plait_ref user, uint32_t index);
+/* The op at which a use happens: its user, or the terminator that passes it to a block argument. */
+static inline plait_ref using_op(const plait_body *body, plait_ref user, uint32_t index)
+{
+    if (!node_is_argument(body, user))
+        return user;
+    return edge_at(body, block_incoming(body, node_block(body, user), index))->op;
+}
 
 /* Finds ranges, for real values or for supposed ones. */
 typedef struct {

@@ -1,5 +1,7 @@
 #include "analysis/pressure.h"
 
+#include "plait/rematerializer.h"
+
 enum {
     LARGEST_VALUE = 1 << 20,
     DEEPEST_TYPE = 256 /* what is nested deeper takes one register */
@@ -99,3 +101,11 @@ static const void *compute(plait_analysis_state *state)
 }
 
 const plait_analysis_info pressure_analysis = {.name = "register-pressure", .compute = compute};
+
+uint64_t plait_peak_pressure(plait_pass_state *state, plait_block block)
+{
+    const register_pressure *pressure = plait_get_analysis(state, &pressure_analysis);
+    if (block >= pressure->block_limit)
+        return 0;
+    return (uint64_t)(block ? pressure->block_peaks[block] : pressure->peak);
+}

@@ -1,6 +1,7 @@
 /* The public function that links modules in memory. */
 #include "driver/context.h"
 #include "plait/plait.h"
+#include "runtime/check/checker.h"
 #include "spirv/link/link.h"
 #include "spirv/module.h"
 
@@ -27,6 +28,7 @@ plait_module *plait_link(plait_context *context, plait_module *const *modules, s
     bool are_all_spirv = count > 0;
     size_t entities = 0;
     for (size_t i = 0; i < count; i++) {
+        note_module_read(modules[i]);
         are_all_spirv &= modules[i]->format == &spirv_format;
         entities += entity_index_limit(modules[i]);
     }

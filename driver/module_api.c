@@ -2,6 +2,7 @@
 #include "driver/context.h"
 #include "driver/formats.h"
 #include "driver/input.h"
+#include "runtime/check/checker.h"
 
 /* Takes the input over. */
 static plait_module *read_input(plait_context *context, input_file input, const char *default_name,
@@ -39,6 +40,7 @@ plait_module *plait_module_read_file(plait_context *context, const char *path,
 static bool write_to_sink(plait_context *context, plait_module *module, const plait_write_options *options,
                           output_sink *sink, plait_diagnostics *out)
 {
+    note_module_read(module);
     worker *self = scheduler_enter(context->pool);
     bool written = write_module(self, module, options ? options : &(plait_write_options){0}, sink, out);
     scheduler_leave(self);

@@ -2,6 +2,7 @@
 #include "driver/context.h"
 #include "driver/flags.h"
 #include "driver/job.h"
+#include "runtime/check/checker.h"
 #include "spirv/clone.h"
 #include "spirv/module.h"
 #include "spirv/passes/specialize.h"
@@ -88,6 +89,7 @@ plait_result plait_specialize(plait_context *context, const plait_module *shader
                               const plait_spec_value *values, size_t value_count, const char *const *flags,
                               size_t flag_count)
 {
+    note_module_read(shader);
     return run_job(context, (job_input){.original = shader, .values = values, .value_count = value_count},
                    flags, flag_count);
 }

@@ -2,6 +2,7 @@
 #include "passes/rematerialize/rematerializer.h"
 
 #include "ir/query.h"
+#include "runtime/check/checker.h"
 
 plait_reuse_map *plait_reuse_map_create(void)
 {
@@ -29,6 +30,12 @@ void plait_reuse_map_destroy(plait_reuse_map *map)
     if (map)
         free(map->stand_ins.slots);
     free(map);
+}
+
+/* Not from a hook, nor, as far as checks can tell, from a pass on another anchor. */
+static bool may_change(const plait_rematerializer *self)
+{
+    return self->body && !self->is_notifying && may_access(self->body, ACCESS_CHANGE);
 }
 
 static bool are_interchangeable(const plait_rematerializer *self, plait_register a, plait_register b)
@@ -78,7 +85,7 @@ plait_register plait_rematerialize_to_position(plait_rematerializer *self, plait
 {
     plait_reuse_map own = {0};
     reuse = reuse ? reuse : &own;
-    if (self->is_notifying || !plait_register_op(self, root) || before >= self->places.count ||
+    if (!may_change(self) || !plait_register_op(self, root) || before >= self->places.count ||
         !node_is_op(self->body, before) || !list_copies(self, root, before, reuse))
         return 0;
     plait_register copy = 0;
@@ -124,7 +131,7 @@ bool accepts_stand_in(const plait_body *body, plait_ref user, plait_ref value, p
 static uint32_t transfer(plait_rematerializer *self, plait_register from, plait_register to, plait_ref user,
                          plait_block block)
 {
-    if (self->is_notifying || from == to || !are_interchangeable(self, from, to))
+    if (!may_change(self) || from == to || !are_interchangeable(self, from, to))
         return 0;
     plait_body *body = self->body;
     plait_ref value = plait_register_op(self, from);

@@ -97,6 +97,8 @@ void rematerializer_init(plait_rematerializer *self, plait_rewriter *rewriter, c
 plait_rematerializer *plait_rematerializer_create(plait_rewriter *rewriter)
 {
     plait_rematerializer *self = memory_zeroed(1, sizeof *self);
+    if (!rewriter->body)
+        return self;
     dominance tree = dominance_compute(rewriter->body, &self->memory, &self->memory);
     rematerializer_init(self, rewriter, &tree);
     return self;
@@ -122,7 +124,7 @@ plait_register plait_register_of(const plait_rematerializer *self, plait_ref val
 plait_ref plait_register_op(const plait_rematerializer *self, plait_register reg)
 {
     plait_ref op = reg < self->registers.count ? self->registers.items[reg].op : 0;
-    return node_is_erased(self->body, op) ? 0 : op;
+    return op && !node_is_erased(self->body, op) ? op : 0;
 }
 
 plait_register plait_register_origin(const plait_rematerializer *self, plait_register reg)
@@ -134,16 +136,9 @@ plait_register plait_register_dependency(const plait_rematerializer *self, plait
                                          uint32_t operand)
 {
     plait_ref op = plait_register_op(self, reg);
-    return operand < op_operand_count(self->body, op)
+    return op && operand < op_operand_count(self->body, op)
                ? plait_register_of(self, op_operand(self->body, op, operand))
                : 0;
-}
-
-plait_ref using_op(const plait_body *body, plait_ref user, uint32_t index)
-{
-    if (!node_is_argument(body, user))
-        return user;
-    return edge_at(body, block_incoming(body, node_block(body, user), index))->op;
 }
 
 bool op_precedes(const plait_rematerializer *self, plait_ref first, plait_ref second)

@@ -1,7 +1,7 @@
 /* The inside of the rematerializer, for the rollbacker and the pass. */
 #pragma once
 
-#include "analysis/dominance.h"
+#include "analysis/liveness.h"
 #include "plait/rematerializer.h"
 #include "support/hash_map.h"
 #include "support/vector.h"
@@ -45,9 +45,6 @@ void rematerializer_init(plait_rematerializer *self, plait_rewriter *rewriter, c
 
 /* Whether an op could be a register's, if it is used. */
 bool op_can_be_copied(const plait_body *body, plait_ref op);
-
-/* The op at which a use happens: its user, or the terminator that passes it to a block argument. */
-plait_ref using_op(const plait_body *body, plait_ref user, uint32_t index);
 
 /* For two ops of one block. */
 bool op_precedes(const plait_rematerializer *self, plait_ref first, plait_ref second);

@@ -1,23 +1,8 @@
-/* Tells users about register pressure: the pass that lists every function's peak, and the public queries. */
+/* The pass that lists every function's peak register pressure. */
 #include "analysis/pressure.h"
 #include "passes/passes.h"
-#include "plait/rematerializer.h"
+#include "passes/report_format.h"
 #include "runtime/instrument/json_text.h"
-
-bool plait_is_live_before(plait_pass_state *state, plait_ref value, plait_ref op)
-{
-    const liveness *live = plait_get_analysis(state, &liveness_analysis);
-    return value < live->node_limit && op < live->node_limit &&
-           range_has(live->ranges[value], live->points[op]);
-}
-
-uint64_t plait_peak_pressure(plait_pass_state *state, plait_block block)
-{
-    const register_pressure *pressure = plait_get_analysis(state, &pressure_analysis);
-    if (block >= pressure->block_limit)
-        return 0;
-    return (uint64_t)(block ? pressure->block_peaks[block] : pressure->peak);
-}
 
 typedef struct {
     const plait_body *body;
@@ -149,14 +134,9 @@ static void write_json(buffer *out, const function_peak *function, text_span nam
     buffer_append_string(out, "]}");
 }
 
-static bool is_format(const plait_pass_state *state, const char *name)
-{
-    return strcmp(plait_option_string(state, 0), name) == 0;
-}
-
 static plait_pass_result run(plait_pass_state *state)
 {
-    report self = {.is_json = is_format(state, "json")};
+    report self = {.is_json = report_is_json(state, 0)};
     list_functions(&self, plait_pass_anchor(state), pass_scratch(state));
     parallel_for(pass_worker(state),
                  &(parallel_range){self.functions.count, function_weight, measure_functions, &self});
@@ -182,14 +162,10 @@ static plait_pass_result run(plait_pass_state *state)
 static bool initialize(plait_pass_state *state, void **shared)
 {
     (void)shared;
-    if (is_format(state, "text") || is_format(state, "json"))
-        return true;
-    plait_report(state, PLAIT_ERROR, 0, "'format' must be text or json, not '%s'",
-                 plait_option_string(state, 0));
-    return false;
+    return check_report_format(state, 0);
 }
 
-static const plait_option_info options[] = {{"format", PLAIT_OPTION_STRING, "text", "text or json"}};
+static const plait_option_info options[] = {REPORT_FORMAT_OPTION};
 
 const plait_pass_info print_register_pressure_pass = {
     .name = "print-register-pressure",

@@ -78,7 +78,9 @@ plait_register create_copy(plait_rematerializer *self, plait_register reg, plait
 {
     register_info info = self->registers.items[reg];
     rewriter_insert_before(self->rewriter, before);
+    uint32_t name = node_at(self->body, info.op)->name;
     info.op = rewriter_clone(self->rewriter, info.op);
+    rewriter_set_name(self->rewriter, info.op, name);
     info.block = node_block(self->body, before);
     for (uint32_t i = 0; i < op_operand_count(self->body, info.op); i++) {
         plait_register dependency = plait_register_of(self, op_operand(self->body, info.op, i));

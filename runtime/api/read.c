@@ -202,14 +202,9 @@ bool plait_value_bits(const plait_body *body, plait_ref value, uint64_t *bits)
 }
 
 /* Use lists are built on demand, so asking for them is a write. */
-static bool may_list_uses(const plait_body *body)
-{
-    return LIKELY(!body->module->checker) || checker_allows(body, ACCESS_USES);
-}
-
 bool plait_next_use(plait_body *body, plait_ref value, plait_use *use)
 {
-    if (!ref_is_local(value) || !may_list_uses(body))
+    if (!ref_is_local(value) || !may_access(body, ACCESS_USES))
         return false;
     ir_use next = use->cursor ? use_next(body, use->cursor) : value_first_use(body, value);
     if (next)
@@ -219,7 +214,7 @@ bool plait_next_use(plait_body *body, plait_ref value, plait_use *use)
 
 bool plait_op_is_used(plait_body *body, plait_ref op)
 {
-    return !may_list_uses(body) || op_is_used(body, op);
+    return !may_access(body, ACCESS_USES) || op_is_used(body, op);
 }
 
 bool plait_op_is_removable(const plait_body *body, plait_ref op)

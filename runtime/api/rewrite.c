@@ -8,7 +8,9 @@ plait_rewriter *plait_edit(plait_pass_state *state, plait_body *body)
     if (body == state->rewriter.body)
         return &state->rewriter;
     plait_rewriter *rewriter = ARENA_ZEROED(pass_scratch(state), plait_rewriter, 1);
-    if (!check_access(state, body, ACCESS_CHANGE))
+    if (!body)
+        report_broken_rule(state, "asks to edit a body, but gives NULL");
+    if (!body || !check_access(state, body, ACCESS_CHANGE))
         return rewriter;
     if (!body_is_new_sibling(body))
         pass_changed_nested(state, body);
@@ -19,8 +21,7 @@ plait_rewriter *plait_edit(plait_pass_state *state, plait_body *body)
 /* A rewriter that was refused has no body. One that a pass took from another run is caught only by checks. */
 static bool may_change(const plait_rewriter *rewriter)
 {
-    const plait_body *body = rewriter->body;
-    return body && (LIKELY(!body->module->checker) || checker_allows(body, ACCESS_CHANGE));
+    return rewriter->body && may_access(rewriter->body, ACCESS_CHANGE);
 }
 
 void plait_insert_before(plait_rewriter *rewriter, plait_ref op)

@@ -35,6 +35,7 @@ static inline bool is_checked(const pass_checker *checker, plait_check check)
 
 typedef enum {
     ACCESS_READ,
+    ACCESS_READ_ALL, /* the bodies nested in it too */
     ACCESS_USES,
     ACCESS_CHANGE
 } access_kind;
@@ -45,11 +46,22 @@ bool check_access(plait_pass_state *state, const plait_body *body, access_kind k
 /* The same for whichever pass this thread is running, in a module that has a checker. */
 bool checker_allows(const plait_body *body, access_kind kind);
 
+static inline bool may_access(const plait_body *body, access_kind kind)
+{
+    return LIKELY(!body->module->checker) || checker_allows(body, kind);
+}
+
+/* Checked siblings run one at a time, so a read that is reported may go ahead. */
 static inline const plait_body *readable(const plait_body *body)
 {
-    if (UNLIKELY(body->module->checker))
-        checker_allows(body, ACCESS_READ);
+    may_access(body, ACCESS_READ);
     return body;
+}
+
+/* For the functions that read a whole module, which a pass may reach from its anchor. */
+static inline void note_module_read(const plait_module *module)
+{
+    may_access(module_root(module), ACCESS_READ_ALL);
 }
 
 /* Catches changes that go around the public API. `expected` is the fingerprint from when the body was last

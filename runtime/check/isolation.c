@@ -14,7 +14,11 @@ static const char *relation(const plait_body *anchor, const plait_body *body)
 bool check_access(plait_pass_state *state, const plait_body *body, access_kind kind)
 {
     static const char *const verbs[] = {
-        [ACCESS_READ] = "reads the body of", [ACCESS_USES] = "asks for uses in", [ACCESS_CHANGE] = "changes"};
+        [ACCESS_READ] = "reads the body of",
+        [ACCESS_READ_ALL] = "reads everything in",
+        [ACCESS_USES] = "asks for uses in",
+        [ACCESS_CHANGE] = "changes",
+    };
     const plait_body *anchor = state->rewriter.body;
     if (body == anchor || body_encloses(anchor, body) || body_is_new_sibling(body) ||
         (kind == ACCESS_READ && body_encloses(body, anchor)))

@@ -1,5 +1,6 @@
 #include "runtime/pipeline/analysis_cache.h"
 
+#include "runtime/check/checker.h"
 #include "runtime/instrument/events.h"
 
 struct plait_analysis_state {
@@ -126,7 +127,7 @@ bool body_encloses(const plait_body *outer, const plait_body *inner)
 const void *plait_analysis_require_child(plait_analysis_state *state, plait_body *child,
                                          const plait_analysis_info *analysis)
 {
-    if (!body_encloses(state->body, child))
+    if (!child || !body_encloses(state->body, readable(child)))
         return NULL;
     state->entry->reads_children = true;
     return require(state, child, analysis);

@@ -1,5 +1,6 @@
 /* Pipelines that a pass starts: on its anchor, on a body inside it, or on many children from its own tasks.
  */
+#include "runtime/check/checker.h"
 #include "runtime/pipeline/siblings.h"
 
 static plait_pass_result refuse(plait_pass_state *state, const char *reason)
@@ -61,6 +62,8 @@ plait_pass_result plait_run_pipeline(plait_pass_state *state, const plait_pipeli
 {
     anchor_run *anchor = state->anchor;
     bool is_anchor = target == anchor->body;
+    if (target && !may_access(target, ACCESS_CHANGE))
+        return PLAIT_FAILED;
     if (!is_anchor && !body_encloses(anchor->body, target))
         return refuse(state, "is trying to schedule a dynamic pipeline on an operation that isn't nested "
                              "under the current operation");

@@ -1,4 +1,5 @@
 /* What a running pass may ask of its execution state. */
+#include "runtime/check/checker.h"
 #include "runtime/check/guarded_scratch.h"
 #include "runtime/check/scatter.h"
 #include "runtime/pipeline/executor.h"
@@ -140,7 +141,7 @@ const void *plait_get_child_analysis(plait_pass_state *state, plait_body *child,
                                      const plait_analysis_info *analysis)
 {
     const anchor_run *anchor = state->anchor;
-    if (!body_encloses(anchor->body, child))
+    if (!child || !body_encloses(anchor->body, readable(child)))
         return NULL;
     return analyses_get(anchor->self, anchor->run->manager, child, analysis);
 }

@@ -1,4 +1,5 @@
 /* Runs a pipeline on a module. */
+#include "runtime/check/checker.h"
 #include "runtime/check/scatter.h"
 #include "runtime/context.h"
 #include "runtime/pipeline/executor.h"
@@ -55,6 +56,10 @@ plait_run_status pass_manager_run(worker *self, plait_pass_manager *manager, con
 plait_run_status plait_pass_manager_run(plait_pass_manager *manager, const plait_pipeline *pipeline,
                                         plait_module *module, plait_diagnostics *diagnostics)
 {
+    if (!may_access(module_root(module), ACCESS_CHANGE)) {
+        diagnose(diagnostics, PLAIT_ERROR, NULL, "a pipeline is already running on this module");
+        return PLAIT_RUN_FAILED;
+    }
     worker *self = scheduler_enter(manager->context->pool);
     plait_run_status status = pass_manager_run(self, manager, pipeline, module, NULL, diagnostics);
     scheduler_leave(self);

@@ -1,6 +1,7 @@
 /* Lays a module out as the writer does, and copies what that tells into the public analysis. */
 #include "spirv/analysis/analysis.h"
 
+#include "runtime/check/checker.h"
 #include "runtime/context.h"
 #include "spirv/requirements/requirements.h"
 
@@ -82,8 +83,9 @@ static void describe_declarations(owned_analysis *analysis, const spirv_layout *
                 memory, &variables,
                 (plait_spirv_global_variable){op, id, name, entity_at(module, declared->type)->extent});
         } else if (declared->code == SpvOpExtInstImport) {
-            VECTOR_PUSH(memory, &imports,
-                        (plait_spirv_import){analysis_keep_text(memory, spirv_text_of(module, ref)), id});
+            VECTOR_PUSH(
+                memory, &imports,
+                (plait_spirv_import){analysis_keep_text(memory, spirv_text_of(module, ref)), id});
         } else if (declared->code == SpvOpSourceExtension) {
             VECTOR_PUSH(memory, &source_extensions, analysis_keep_text(memory, spirv_text_of(module, ref)));
         } else if (declared->code == SpvOpSource && !has_source) {
@@ -140,6 +142,7 @@ plait_spirv_analysis *spirv_analyze(worker *self, plait_module *module, plait_di
 plait_spirv_analysis *plait_spirv_analyze(plait_context *context, plait_module *module,
                                           plait_diagnostics *diagnostics)
 {
+    note_module_read(module);
     worker *self = scheduler_enter(context->pool);
     plait_spirv_analysis *analysis = spirv_analyze(self, module, diagnostics);
     scheduler_leave(self);

@@ -1,6 +1,8 @@
 /* plait/ir.h and the building of pipelines, as a program that embeds plait uses them. */
+#include "plait/dataflow.h"
 #include "plait/ir.h"
 #include "plait/plait.h"
+#include "plait/rematerializer.h"
 
 #include <criterion/criterion.h>
 
@@ -81,6 +83,37 @@ Test(public_ir, reading)
                    "cf.br ^exit(%high : vector<4xi8>)\n"
                    "^exit(%r: vector<4xi8>): return %r : vector<4xi8> }",
                    "mului_extended");
+}
+
+static plait_pass_result ask_analyses(plait_pass_state *state)
+{
+    plait_body *body = plait_pass_anchor(state);
+    plait_block entry = plait_body_entry(body);
+    plait_ref x = plait_next_argument(body, entry, 0), no = plait_next_op(body, 0);
+    plait_ref choice = plait_next_op(body, no), sum = plait_next_op(body, choice);
+    plait_ref end = plait_next_op_outside(body, choice);
+    plait_block then = plait_op_block(body, sum);
+    cr_assert(plait_block_parent_op(body, then) == choice && plait_block_last_op(body, entry) == end);
+    cr_assert(plait_block_incoming_count(body, then) == 0 && then < plait_body_block_limit(body));
+    plait_text name = plait_op_name(body, sum);
+    cr_assert(name.length == strlen("arith.addi") && memcmp(name.bytes, "arith.addi", name.length) == 0);
+
+    cr_assert(plait_is_live_before(state, x, sum) && !plait_is_live_before(state, x, end));
+    cr_assert(plait_peak_pressure(state, 0) == 3 && plait_peak_pressure(state, then) == 2);
+
+    plait_flow *flow = plait_solution_flow(plait_solve_constants(plait_solver_for_pass(state)), body);
+    cr_assert(plait_flow_reaches(flow, entry) && !plait_flow_reaches(flow, then));
+    cr_assert(plait_flow_constant(flow, no) == plait_value_constant(body, no) &&
+              !plait_flow_constant(flow, x));
+    return PLAIT_UNCHANGED;
+}
+
+Test(public_ir, analyses)
+{
+    expect_rewrite(ask_analyses,
+                   "func.func @f(%x: i64) { %no = arith.constant false\n"
+                   "scf.if %no { %sum = arith.addi %x, %x : i64 } return }",
+                   "scf.if");
 }
 
 /* Moves the return to a new block, which gets the result by way of an scf.execute_region and its copy. */

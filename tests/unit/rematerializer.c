@@ -145,6 +145,16 @@ Test(rematerializer, refuses_what_could_change_the_result)
     cr_expect_eq(plait_transfer_all_users(subject, A, late), 0);
 }
 
+Test(rematerializer, transfers_the_users_of_one_block)
+{
+    plait_register copy = plait_rematerialize_to_position(subject, A, plait_register_op(subject, C), NULL);
+    plait_block entry = plait_body_entry(rewriter.body);
+    cr_expect_eq(plait_transfer_block_users(subject, A, copy, last_block()), 0);
+    cr_expect_eq(plait_transfer_block_users(subject, A, copy, entry), 1);
+    cr_expect_eq(plait_register_dependency(subject, C, 0), copy);
+    cr_expect_eq(plait_register_dependency(subject, B, 0), A);
+}
+
 Test(rematerializer, lets_a_hook_change_the_listeners)
 {
     recorder first = new_recorder(), second = new_recorder(), bystander = new_recorder();
