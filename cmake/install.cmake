@@ -3,7 +3,7 @@
 install(TARGETS plait plait_static plait_headers ${plait_commands} EXPORT plait)
 install(DIRECTORY include/plait TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
-install(FILES CHANGELOG.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/plait)

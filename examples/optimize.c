@@ -7,20 +7,30 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* NULL if memory runs out. */
 static char *read_all(FILE *stream, size_t *size)
 {
-    char *bytes = NULL, block[1 << 16];
-    FILE *copy = open_memstream(&bytes, size);
-    for (size_t got; (got = fread(block, 1, sizeof block, stream));)
-        (void)fwrite(block, 1, got, copy);
-    (void)fclose(copy);
-    return bytes;
+    char *bytes = NULL;
+    *size = 0;
+    for (size_t capacity = 1 << 16;; capacity *= 2) {
+        char *grown = realloc(bytes, capacity);
+        if (!grown) {
+            free(bytes);
+            return NULL;
+        }
+        bytes = grown;
+        *size += fread(bytes + *size, 1, capacity - *size, stream);
+        if (*size < capacity)
+            return bytes;
+    }
 }
 
 int main(int argc, char **argv)
 {
     size_t size;
     char *input = read_all(stdin, &size);
+    if (!input)
+        return EXIT_FAILURE;
 
     /* One context serves any number of calls, from any number of threads. */
     plait_context *context = plait_context_create(0);

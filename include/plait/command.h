@@ -5,6 +5,7 @@
 
 #include "plait/types.h"
 
+/* One run of a command, with a context of its own. One thread creates, runs and destroys it. */
 typedef struct plait_command plait_command;
 
 /* plait-opt and plait-link. */

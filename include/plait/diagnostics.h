@@ -25,8 +25,11 @@ typedef struct {
 /* A list, used by one thread at a time. It may outlive the module that it is about. */
 typedef struct plait_diagnostics plait_diagnostics;
 
+/* An empty list, which the caller destroys. Destroying NULL does nothing. */
 PLAIT_API plait_diagnostics *plait_diagnostics_create(void);
 PLAIT_API void plait_diagnostics_destroy(plait_diagnostics *list);
+
+/* An entry lasts until the list grows or is destroyed. NULL past the end. */
 PLAIT_API size_t plait_diagnostics_count(const plait_diagnostics *list);
 PLAIT_API const plait_diagnostic *plait_diagnostics_at(const plait_diagnostics *list, size_t index);
 

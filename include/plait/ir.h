@@ -8,7 +8,9 @@
  *
  * A pass may read and change its anchor and all that is nested in it. It may also read the ops of the bodies
  * around its anchor, which is where the signatures of its siblings are, but not what is inside those
- * siblings. The functions here report a pass that goes further when isolation is checked. */
+ * siblings. The functions here report a pass that goes further when isolation is checked. Those that take
+ * only a module make or read entities, and any thread may call them at any time. Nothing that is returned
+ * here is the caller's to free. */
 #ifndef PLAIT_IR_H
 #define PLAIT_IR_H
 
@@ -186,7 +188,7 @@ PLAIT_API plait_body *plait_find_symbol(plait_pass_state *state, plait_ref symbo
 /* Rewriting. */
 
 /* A rewriter for the anchor or for a body nested in it, which then counts as changed. It lasts until the pass
- * returns. For any other body the pass fails, and the rewriter does nothing. */
+ * returns. For any other body, or NULL, the pass fails, and the rewriter does nothing. */
 PLAIT_API plait_rewriter *plait_edit(plait_pass_state *state, plait_body *body);
 
 /* Where new ops go. The first two also give them the op's location. */

@@ -12,8 +12,9 @@ typedef struct {
     bool use_highest_version;    /* otherwise all modules must have the same version */
 } plait_link_options;
 
-/* A new module that holds all of these, with each import replaced by its definition. It borrows nothing from
- * them, and they are only read. NULL on failure, with every problem reported. */
+/* A new module that holds all of these, with each import replaced by its definition. The caller destroys it,
+ * and it borrows nothing from them. They are left as they were, and nothing may change them meanwhile. NULL
+ * on failure, with every problem reported. */
 PLAIT_API plait_module *plait_link(plait_context *context, plait_module *const *modules, size_t count,
                                    const plait_link_options *options, plait_diagnostics *diagnostics);
 

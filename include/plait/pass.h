@@ -90,13 +90,15 @@ typedef struct {
     plait_pass_result (*run)(plait_pass_state *state);
 } plait_pass_info;
 
+/* The body that the pass runs on, and the rewriter for it. Neither may be kept after the pass returns. */
 PLAIT_API plait_body *plait_pass_anchor(const plait_pass_state *state);
 PLAIT_API plait_rewriter *plait_pass_rewriter(plait_pass_state *state);
 
 /* For building pipelines of its own, best in `initialize`. */
 PLAIT_API plait_context *plait_pass_context(const plait_pass_state *state);
 
-/* Options and statistics go by their index in the pass's lists. */
+/* Options and statistics go by their index in the pass's lists. Strings, lists and pipelines belong to the
+ * pipeline that names the pass. */
 PLAIT_API bool plait_option_boolean(const plait_pass_state *state, size_t option);
 PLAIT_API int64_t plait_option_integer(const plait_pass_state *state, size_t option);
 PLAIT_API const char *plait_option_string(const plait_pass_state *state, size_t option);
@@ -131,7 +133,8 @@ PLAIT_API plait_pass_result plait_run_pipeline(plait_pass_state *state, const pl
 /* The anchor's analysis, computed now unless it is cached. It lasts until the pass returns. */
 PLAIT_API const void *plait_get_analysis(plait_pass_state *state, const plait_analysis_info *analysis);
 
-/* The same for a body nested in the anchor. NULL for any other body. */
+/* The same for a body nested in the anchor. NULL for any other body; asking about a sibling breaks isolation.
+ */
 PLAIT_API const void *plait_get_child_analysis(plait_pass_state *state, plait_body *child,
                                                const plait_analysis_info *analysis);
 
@@ -143,6 +146,7 @@ PLAIT_API const void *plait_get_ancestor_analysis(plait_pass_state *state,
 /* Says that the analysis is still right after this pass's changes. */
 PLAIT_API void plait_preserve(plait_pass_state *state, const plait_analysis_info *analysis);
 
+/* The body that is being analyzed. It may be read, with what is nested in it, but not changed. */
 PLAIT_API plait_body *plait_analysis_anchor(const plait_analysis_state *state);
 
 /* Zeroed memory that is freed with the result. */

@@ -40,6 +40,7 @@ PLAIT_API bool plait_pipeline_add(plait_pipeline *pipeline, const char *name, co
 PLAIT_API bool plait_pipeline_add_list(plait_pipeline *pipeline, const char *list,
                                        plait_diagnostics *diagnostics);
 
+/* Whether it holds no pass. */
 PLAIT_API bool plait_pipeline_is_empty(const plait_pipeline *pipeline);
 
 /* Whether every pass in it has `only_optimizes`. True for an empty pipeline. */
@@ -49,6 +50,7 @@ PLAIT_API bool plait_pipeline_only_optimizes(const plait_pipeline *pipeline);
  * outer anchor and the nesting are those that a run on it would use. Free it with free(). */
 PLAIT_API char *plait_pipeline_print(const plait_pipeline *pipeline, const plait_module *module);
 
+/* Once no run uses it. NULL is ignored. */
 PLAIT_API void plait_pipeline_destroy(plait_pipeline *pipeline);
 
 /* A pass manager holds what runs have in common: when to verify, the instrumentations, and whether to stop.
@@ -68,6 +70,7 @@ typedef enum {
     PLAIT_RUN_CANCELLED /* likewise */
 } plait_run_status;
 
+/* The caller destroys it, before the context. */
 PLAIT_API plait_pass_manager *plait_pass_manager_create(plait_context *context);
 
 /* Call it before the first run. */
@@ -95,7 +98,7 @@ PLAIT_API bool plait_pass_manager_handle_fault(plait_pass_manager *manager, cons
 PLAIT_API void plait_context_set_stress_seed(plait_context *context, uint64_t seed);
 
 /* Runs the pipeline on the module's root op, on the context's threads. Appends diagnostics in module order.
- */
+ * Nothing else may use the module meanwhile, so a pass calls plait_run_pipeline instead. */
 PLAIT_API plait_run_status plait_pass_manager_run(plait_pass_manager *manager, const plait_pipeline *pipeline,
                                                   plait_module *module, plait_diagnostics *diagnostics);
 
@@ -103,6 +106,7 @@ PLAIT_API plait_run_status plait_pass_manager_run(plait_pass_manager *manager, c
  * handler may call it. */
 PLAIT_API void plait_pass_manager_cancel(plait_pass_manager *manager);
 
+/* Any thread may ask. */
 PLAIT_API bool plait_pass_manager_is_cancelled(const plait_pass_manager *manager);
 
 /* Has the instrumentations write their reports. Call it once, after the last run. False if one could not. */
@@ -113,6 +117,7 @@ PLAIT_API bool plait_pass_manager_finish(plait_pass_manager *manager, plait_diag
  * have alternate signal stacks, so SA_ONSTACK works. */
 PLAIT_API void plait_pass_manager_report_crash(plait_pass_manager *manager);
 
+/* Once its last run has returned. Its instrumentations go with it. NULL is ignored. */
 PLAIT_API void plait_pass_manager_destroy(plait_pass_manager *manager);
 
 #endif

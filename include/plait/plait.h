@@ -16,7 +16,7 @@
 #include "plait/pipeline.h"
 #include "plait/reports.h"
 
-/* Such as "1.2.3". */
+/* A static string, such as "1.2.3". */
 PLAIT_API const char *plait_version(void);
 
 /* Contexts. */
@@ -25,13 +25,14 @@ PLAIT_API const char *plait_version(void);
  * Its threads start only when there is enough work to pay for them. */
 PLAIT_API plait_context *plait_context_create(unsigned threads);
 
-/* Destroy its modules, pipelines and pass managers first. */
+/* Ends its threads. No other call may be using it; destroy its modules, pipelines and pass managers first. */
 PLAIT_API void plait_context_destroy(plait_context *context);
 
-/* Describes further MLIR ops from a JSON file. Call it before the context reads any module. */
+/* Describes further MLIR ops from a JSON file. Call it before the context reads any module, while no
+ * other thread uses the context. */
 PLAIT_API bool plait_load_dialect(plait_context *context, const char *path, plait_diagnostics *diagnostics);
 
-/* Loads a shared library for good and calls its plait_plugin_register. */
+/* Loads a shared library for good and calls its plait_plugin_register, on this thread. */
 PLAIT_API bool plait_load_plugin(plait_context *context, const char *path, plait_diagnostics *diagnostics);
 
 /* What a plugin defines, to register its passes. False fails the load. */
@@ -53,6 +54,8 @@ typedef struct {
 PLAIT_API plait_result plait_optimize(plait_context *context, const void *bytes, size_t size,
                                       const char *const *flags, size_t flag_count);
 
+/* Frees the bytes, the diagnostics and the reports, and zeroes the result. To keep one of them, take it and
+ * set its field to NULL first. */
 PLAIT_API void plait_result_free(plait_result *result);
 
 /* The job in steps: read, run pipelines (plait/pipeline.h), write. One thread at a time uses a module; any
@@ -71,7 +74,7 @@ typedef struct {
 } plait_read_options;
 
 /* Reads and verifies a SPIR-V binary, SPIR-V assembly or MLIR text, told apart by content. The bytes are
- * copied. NULL on failure. */
+ * copied, and the caller destroys the module. NULL on failure. */
 PLAIT_API plait_module *plait_module_read(plait_context *context, const void *bytes, size_t size,
                                           const plait_read_options *options, plait_diagnostics *diagnostics);
 

@@ -24,7 +24,8 @@ typedef struct plait_rematerializer plait_rematerializer;
  * follow as they are made. A number is never reused, and comes back with its op. 0 is none. */
 typedef uint32_t plait_register;
 
-/* Finds the registers of the rewriter's body, in linear time. */
+/* Finds the registers of the rewriter's body, in linear time. Destroy it before the pass returns. For a
+ * rewriter that was refused there are no registers. */
 PLAIT_API plait_rematerializer *plait_rematerializer_create(plait_rewriter *rewriter);
 PLAIT_API void plait_rematerializer_destroy(plait_rematerializer *self);
 
@@ -55,7 +56,7 @@ PLAIT_API void plait_reuse_map_clear(plait_reuse_map *map);
 PLAIT_API void plait_reuse_map_destroy(plait_reuse_map *map);
 
 /* Copies the root's dependencies that `reuse` does not name, recursively, and then the root, before an op.
- * `reuse` may be NULL. Returns the root's copy, which has no user yet.
+ * Copies keep their originals' names. `reuse` may be NULL. Returns the root's copy, which has no user yet.
  *
  * Returns none, having changed nothing, unless the original of each copy dominates the position, every value
  * that is reused does too, no write may come between a load and its copy, and no region of an unknown op is

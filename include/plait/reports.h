@@ -1,7 +1,7 @@
 /* The built-in instrumentations. Each works for both formats and with any number of threads.
  *
  * Strings are copied; streams stay the caller's and must be open until the manager is destroyed. Reports are
- * written by plait_pass_manager_finish. */
+ * written by plait_pass_manager_finish. Enable them before the manager's first run. */
 #ifndef PLAIT_REPORTS_H
 #define PLAIT_REPORTS_H
 

@@ -52,7 +52,7 @@ typedef struct {
 typedef struct {
     const char *name;
     uint32_t id;
-} plait_spirv_import;
+} plait_spirv_import_info;
 
 typedef struct {
     plait_ref op; /* in the module's root */
@@ -123,7 +123,7 @@ typedef struct {
     plait_spirv_requirements requirements;
     plait_spirv_section sections[PLAIT_SPIRV_SECTION_COUNT];
 
-    const plait_spirv_import *imports;
+    const plait_spirv_import_info *imports;
     size_t import_count;
     const plait_spirv_global_variable *variables;
     size_t variable_count;
@@ -136,8 +136,9 @@ typedef struct {
 } plait_spirv_analysis;
 
 /* NULL if the module is not SPIR-V or cannot be written. The summaries of its functions stay cached in the
- * module, so analysing or writing it again recomputes only those of functions that have changed. The result
- * borrows nothing, but its bodies and references mean something only until the module changes. */
+ * module, so analysing or writing it again recomputes only those of functions that have changed. The caller
+ * destroys the result, which any number of threads may read. It borrows nothing, but its bodies and
+ * references mean something only until the module changes. */
 PLAIT_API plait_spirv_analysis *plait_spirv_analyze(plait_context *context, plait_module *module,
                                                     plait_diagnostics *diagnostics);
 

@@ -1,4 +1,11 @@
-/* The handles that every part of the API shares. */
+/* The handles that every part of the API shares, and the rules that hold wherever a function says no other.
+ *
+ * Ownership: what a `_create`, `_parse` or `_read` function returns is the caller's, until it goes to the
+ * matching `_destroy`. Any other pointer that is returned is borrowed from the handle that was asked.
+ * Arguments are borrowed only for the call, and may be NULL only where that is said.
+ *
+ * Threads: calls on different objects may run at once, and so may calls that only take an object as const.
+ * Otherwise one thread at a time uses an object, unless the comment on its type allows more. */
 #ifndef PLAIT_TYPES_H
 #define PLAIT_TYPES_H
 

@@ -70,7 +70,7 @@ static void describe_declarations(owned_analysis *analysis, const spirv_layout *
     plait_spirv_analysis *result = &analysis->result;
     arena *memory = &analysis->memory;
     name_vector source_extensions = {0};
-    VECTOR(plait_spirv_import) imports = {0};
+    VECTOR(plait_spirv_import_info) imports = {0};
     VECTOR(plait_spirv_global_variable) variables = {0};
     bool has_source = false;
     for (uint32_t i = 0; i < layout->placed.count; i++) {
@@ -85,7 +85,7 @@ static void describe_declarations(owned_analysis *analysis, const spirv_layout *
         } else if (declared->code == SpvOpExtInstImport) {
             VECTOR_PUSH(
                 memory, &imports,
-                (plait_spirv_import){analysis_keep_text(memory, spirv_text_of(module, ref)), id});
+                (plait_spirv_import_info){analysis_keep_text(memory, spirv_text_of(module, ref)), id});
         } else if (declared->code == SpvOpSourceExtension) {
             VECTOR_PUSH(memory, &source_extensions, analysis_keep_text(memory, spirv_text_of(module, ref)));
         } else if (declared->code == SpvOpSource && !has_source) {

@@ -49,15 +49,17 @@ def pkg_config():
     source = documents / "examples/optimize.c"
     for name, query, flags in (("shared", [], [f"-Wl,-rpath,{libraries}"]), ("static", ["--static"], ["-static"])):
         found = harness.run("pkg-config", *query, "--cflags", "--libs", "plait").decode().split()
-        harness.run("cc", source, *found, *flags, "-o", scratch / name)
+        harness.run("cc", "-std=c99", "-Werror", source, *found, *flags, "-o", scratch / name)
         expect_optimizer(scratch / name)
 
 
-def headers_alone():
-    for header in prefix.glob("include/plait/*.h"):
+def headers():
+    """Each compiles alone, and all do together."""
+    includes = [f"#include <plait/{header.name}>\n" for header in sorted(prefix.glob("include/plait/*.h"))]
+    for source in *includes, "".join(includes):
         for compiler, language, standard in (("cc", "c", "c99"), ("c++", "c++", "c++11")):
             harness.run(compiler, "-x", language, f"-std={standard}", "-Wall", "-Wextra", "-Wpedantic", "-Werror",
-                        "-fsyntax-only", "-I", prefix / "include", header)
+                        "-fsyntax-only", "-I", prefix / "include", "-", stdin=source.encode())
     harness.run("c++", "-x", "c++", "-", "-I", prefix / "include", "-L", libraries, "-lplait", "-o", scratch / "c++",
                 stdin=b'#include <plait/plait.h>\nint main() { return !plait_version(); }')
 
@@ -69,4 +71,4 @@ with tempfile.TemporaryDirectory() as name:
     prefix = Path(shutil.move(scratch / "root/usr", scratch / "prefix"))
     libraries, documents = next(prefix.rglob("libplait.a")).parent, prefix / "share/doc/plait"
     os.environ["PKG_CONFIG_PATH"] = str(libraries / "pkgconfig")
-    harness.check_all(lambda case: case(), [commands, exports, cmake_package, pkg_config, headers_alone])
+    harness.check_all(lambda case: case(), [commands, exports, cmake_package, pkg_config, headers])
