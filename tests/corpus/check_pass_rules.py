@@ -30,14 +30,18 @@ def batches(scratch):
 
 
 def check(flag):
-    """A pass may refuse a format or a file; it may not break a rule or crash."""
+    """A pass may refuse a format or a file, but not all of them; it may not break a rule or crash."""
+    written = 0
     for files in BATCHES:
         with tempfile.TemporaryDirectory() as folder:
             done = subprocess.run([harness.PLAIT_OPT, flag, "--check=all", "--allow-unregistered-dialect",
                                    "--out-dir", folder, *files], capture_output=True, text=True, errors="replace")
+            written += len(os.listdir(folder))
         broken = BROKEN_RULE.findall(done.stderr)
         if broken or done.returncode not in (0, 1):
             raise harness.Failure(f"status {done.returncode} in {files[0].parent}\n" + "\n".join(broken[:3]))
+    if not written:
+        raise harness.Failure(f"it ran on no file: {done.stderr[:300]}")
 
 
 with tempfile.TemporaryDirectory() as temporary:

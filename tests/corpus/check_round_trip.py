@@ -20,13 +20,16 @@ def swapped(binary):
     return words.tobytes()
 
 
-def check(name):
+def sample_of(name):
     files = corpus.files_of(name)
-    if not harness.FULL:
-        files = sorted(files, key=lambda file: file.stat().st_size)[:len(files) // 2 + 1]
-        files = [file for file in files[::len(files) // SAMPLE + 1] if file.stat().st_size < 100_000]
-    if not files or name == "large":
-        return
+    if harness.FULL:
+        return files
+    smaller = sorted(files, key=lambda file: file.stat().st_size)[:len(files) // 2 + 1]
+    return [file for file in smaller[::len(smaller) // SAMPLE + 1] if file.stat().st_size < 100_000]
+
+
+def check(name):
+    files = sample_of(name)
     outputs = harness.run_batch([], files)
     with tempfile.TemporaryDirectory() as folder:
         for file in files:
@@ -42,4 +45,4 @@ def check(name):
         raise harness.Failure("\n".join([f"{len(faults)} files", *faults[:5]]))
 
 
-harness.check_all(check, sys.argv[1:] or corpus.SETS)
+harness.check_all(check, [name for name in sys.argv[1:] or corpus.SETS if name != "large" and sample_of(name)])

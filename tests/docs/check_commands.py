@@ -34,6 +34,11 @@ def run_block(script, folder):
     harness.run("env", "-C", folder, "bash", "-e", "-c", script)
 
 
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 def check(page):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -46,9 +51,10 @@ def check(page):
                 (folder / argument).write_text(text)
             elif language == "sh" and not marker:
                 run_block(BUILDS.sub("", text), folder)
-    for target in re.findall(r"\]\((?!\w+:)([^)#]+)", BLOCK.sub("", page.read_text())):
-        if not (page.parent / target).exists():
-            raise harness.Failure(f"the link to {target} is dead")
+    for target, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)", BLOCK.sub("", page.read_text())):
+        path = page.parent / target if target else page
+        if not path.exists() or (anchor and anchor not in anchors_of(path)):
+            raise harness.Failure(f"the link to {target}#{anchor} is dead")
 
 
 os.environ["PATH"] = f"{harness.PLAIT_OPT.parent}{os.pathsep}{os.environ['PATH']}"

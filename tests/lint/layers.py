@@ -1,4 +1,5 @@
 """Refuses an #include that goes up a layer, or across from one format to the other."""
+import os
 import re
 import sys
 from pathlib import Path
@@ -23,14 +24,24 @@ ALLOWED = {
 }
 
 
-def violations(file):
+def own_header(file, delimiter, name):
+    """The path by which the project's header is properly included; None for a system header."""
+    for root, prefix in ((file.parent, file.parent), ("", ""), ("include", "")):
+        if (PROJECT / root / name).is_file():
+            return os.path.normpath(Path(prefix, name))
+    return name if delimiter == '"' else None
+
+
+def violations(file, text):
     folder = max((folder for folder in ALLOWED if file.is_relative_to(folder)), key=len)
-    for number, line in enumerate((PROJECT / file).read_text().splitlines(), 1):
-        included = re.match(r'\s*#\s*include\s*"(.*)"', line)
-        if included and not any(included[1].startswith(allowed + "/") for allowed in ALLOWED[folder]):
-            yield f"{file}:{number}: error: {folder}/ may not include {included[1]}"
+    for number, line in enumerate(text.splitlines(), 1):
+        included = re.match(r'\s*#\s*include\s*(["<])(.*?)[">]', line)
+        header = included and own_header(file, *included.groups())
+        if header and not any(header.startswith(allowed + "/") for allowed in ALLOWED[folder]):
+            yield f"{file}:{number}: error: {folder}/ may not include {header}"
 
 
-files = {path.relative_to(PROJECT) for folder in ALLOWED for path in (PROJECT / folder).glob("**/*")
-         if path.suffix in (".c", ".h", ".inc")}
-sys.exit("\n".join(violation for file in sorted(files) for violation in violations(file)) or 0)
+if __name__ == "__main__":
+    files = {path.relative_to(PROJECT) for folder in ALLOWED for path in (PROJECT / folder).glob("**/*")
+             if path.suffix in (".c", ".h", ".inc")}
+    sys.exit("\n".join(line for file in sorted(files) for line in violations(file, (PROJECT / file).read_text())) or 0)

@@ -45,10 +45,9 @@ def check_mlir(seed):
 
 
 def check_debug_information(seed):
-    if DEBUG_FILES:
-        scramble(harness.run(harness.PLAIT_OPT, "-O", DEBUG_FILES[seed % len(DEBUG_FILES)], "-o", "-"), seed)
+    scramble(harness.run(harness.PLAIT_OPT, "-O", DEBUG_FILES[seed % len(DEBUG_FILES)], "-o", "-"), seed)
 
 
 first, last = map(int, sys.argv[1:] or (1, 200 if harness.FULL else 4))
-harness.check_all(lambda case: case[0](case[1]), [(check, seed) for seed in range(first, last + 1)
-                                                  for check in (check_spirv, check_mlir, check_debug_information)])
+checks = [check_spirv, check_mlir] + [check_debug_information] * bool(DEBUG_FILES)
+harness.check_all(lambda case: case[0](case[1]), [(check, seed) for seed in range(first, last + 1) for check in checks])
