@@ -21,7 +21,8 @@ enum {
     SOME_FAILED = 1 << PLAIT_FAILED,
     SOME_SET_ATTRIBUTES = 1 << 3,
     /* What it costs to visit a body at all, in ops. */
-    VISIT_WEIGHT = 2
+    VISIT_WEIGHT = 2,
+    BODIES_TO_SAMPLE = 64
 };
 
 typedef struct {
@@ -36,13 +37,18 @@ typedef struct {
     _Atomic(unsigned) outcomes;
 } fan_out;
 
+/* An estimate from the first few nested bodies, since each level of nesting would walk them all again. */
 static uint64_t weight_with_nested(const plait_body *body)
 {
-    uint64_t weight = body_weight(body) + VISIT_WEIGHT;
-    if (body->child_size.count > 1)
-        for (const plait_body *inner = body; (inner = body_next_nested(body, inner));)
-            weight += body_weight(inner) + VISIT_WEIGHT;
-    return weight;
+    if (body->child_size.count <= 1)
+        return body_weight(body) + VISIT_WEIGHT;
+    uint64_t weight = 0, sampled = 0, known = body->child_size.count - 1;
+    for (const plait_body *inner = body; sampled < BODIES_TO_SAMPLE && (inner = body_next_nested(body, inner));) {
+        weight += body_weight(inner) + VISIT_WEIGHT;
+        known += inner->child_size.count - 1;
+        sampled++;
+    }
+    return body_weight(body) + VISIT_WEIGHT + weight * known / MAX(sampled, 1);
 }
 
 static uint64_t weigh_child(void *context, size_t index)
