@@ -2,6 +2,10 @@
 
 #include "ir/format.h"
 
+enum {
+    ENTITIES_OF_A_LARGE_MODULE = 2048
+};
+
 plait_module *module_create(const format_interface *format, const plait_op_description *descriptions,
                             uint32_t description_count, const char *file_name, size_t expected_entities)
 {
@@ -12,7 +16,7 @@ plait_module *module_create(const format_interface *format, const plait_op_descr
         .description_count = description_count,
         .file_name = memory_copy_text(file_name, strlen(file_name)),
     };
-    heap_init(&module->heap);
+    heap_init(&module->heap, expected_entities >= ENTITIES_OF_A_LARGE_MODULE);
     intern_table_init(&module->interned, expected_entities);
     module->top = body_create(module);
     body_append_block(module->top, body_append_region(module->top, 0));

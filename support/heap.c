@@ -49,13 +49,13 @@ size_t heap_usable_size(size_t size)
 static heap_shard *own_shard(shared_heap *heap)
 {
     heap_shard *shard = per_thread_get(&heap->shards, sizeof(heap_shard));
-    shard->chunks.is_dense = true;
+    shard->chunks.is_dense = heap->is_dense;
     return shard;
 }
 
-void heap_init(shared_heap *heap)
+void heap_init(shared_heap *heap, bool is_dense)
 {
-    *heap = (shared_heap){.large_lock = PTHREAD_MUTEX_INITIALIZER};
+    *heap = (shared_heap){.large_lock = PTHREAD_MUTEX_INITIALIZER, .is_dense = is_dense};
 }
 
 void heap_destroy(shared_heap *heap)

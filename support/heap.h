@@ -15,9 +15,12 @@ typedef struct shared_heap {
     per_thread shards;
     pthread_mutex_t large_lock;
     heap_large_block *large;
+    bool is_dense;
 } shared_heap;
 
-void heap_init(shared_heap *heap);
+/* Each thread's part of a dense heap moves to huge pages early, at the price of up to one that is mostly
+ * empty. */
+void heap_init(shared_heap *heap, bool is_dense);
 void heap_destroy(shared_heap *heap);
 
 /* What a request for `size` bytes really provides. */

@@ -1,42 +1,15 @@
 #include "support/per_thread.h"
 
-#include "support/hash.h"
-
-#include <pthread.h>
-
-/* The record starts on the next cache line, so that writing it never disturbs a thread that walks by. */
-struct per_thread_entry {
-    pthread_t owner;
-    per_thread_entry *next;
-    _Alignas(CACHE_LINE) char record[];
-};
-
-static size_t bucket_of(pthread_t thread)
-{
-    return hash_mix(0, (uint64_t)thread) % PER_THREAD_BUCKETS;
-}
-
-static void *add_record(_Atomic(per_thread_entry *) *bucket, size_t size)
+void *per_thread_add(_Atomic(per_thread_entry *) *bucket, size_t size)
 {
     per_thread_entry *entry = memory_aligned(CACHE_LINE, sizeof *entry + size);
     memset(entry->record, 0, size);
-    entry->owner = pthread_self();
+    entry->owner = __builtin_thread_pointer();
     entry->next = atomic_load_explicit(bucket, memory_order_acquire);
     while (!atomic_compare_exchange_weak_explicit(bucket, &entry->next, entry, memory_order_acq_rel,
                                                   memory_order_acquire)) {
     }
     return entry->record;
-}
-
-void *per_thread_get(per_thread *set, size_t size)
-{
-    pthread_t self = pthread_self();
-    _Atomic(per_thread_entry *) *bucket = &set->buckets[bucket_of(self)];
-    per_thread_entry *entry = atomic_load_explicit(bucket, memory_order_acquire);
-    for (; entry; entry = entry->next)
-        if (pthread_equal(entry->owner, self))
-            return entry->record;
-    return add_record(bucket, size);
 }
 
 void *per_thread_next(per_thread *set, void *record)
@@ -45,7 +18,7 @@ void *per_thread_next(per_thread *set, void *record)
     per_thread_entry *next = NULL;
     if (record) {
         per_thread_entry *entry = (per_thread_entry *)record - 1;
-        bucket = bucket_of(entry->owner) + 1;
+        bucket = per_thread_bucket(entry->owner) + 1;
         next = entry->next;
     }
     for (; !next && bucket < PER_THREAD_BUCKETS; bucket++)

@@ -73,7 +73,7 @@ Test(containers, heap_blocks_never_overlap)
 {
     random_source random = {3, 0};
     shared_heap heap;
-    heap_init(&heap);
+    heap_init(&heap, true);
     struct {
         unsigned char *bytes;
         size_t size;
