@@ -93,13 +93,11 @@ static void survey_items(worker *thread, void *context, size_t begin, size_t end
 const uint8_t *survey_declarations(worker *self, spirv_contents *contents, const u32_vector *listings)
 {
     uint32_t count = spirv_module_of(contents->module)->declared.count;
-    survey work = {contents, listings, ARENA_ZEROED(&contents->memory, uint8_t, count), 0};
-    if (!self || count <= DECLARATIONS_IN_STEP)
-        return work.orders;
+    survey work = {contents, listings, ARENA_ARRAY(&contents->memory, uint8_t, count), 0};
     const spirv_declaration *declared = spirv_module_of(contents->module)->declared.items;
     while (work.first_in_trailer < count && declared[work.first_in_trailer].section != SECTION_TRAILER)
         work.first_in_trailer++;
-    parallel_for(self, &(parallel_range){step_count(&work) + contents->functions.count, item_weight,
-                                         survey_items, &work});
+    run_range(self, &(parallel_range){step_count(&work) + contents->functions.count, item_weight,
+                                      survey_items, &work});
     return work.orders;
 }

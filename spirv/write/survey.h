@@ -18,8 +18,7 @@ static inline uint32_t listing_of(const u32_vector *listings, plait_ref ref)
     return ref_index(ref) < listings->count ? listings->items[ref_index(ref)] : 0;
 }
 
-/* A declaration_order for each declaration. Sets `uses_only_listed` of each function. With no worker or few
- * declarations it finds nothing, since the merge alone is then quicker. */
+/* A declaration_order for each declaration. Sets `uses_only_listed` of each function. */
 const uint8_t *survey_declarations(worker *self, spirv_contents *contents, const u32_vector *listings);
 
 /* An entity's parts, then its location. Those of a variable are its op's. False past the end. */
