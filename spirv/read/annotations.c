@@ -34,7 +34,7 @@ uint32_t push_annotation(reader *self, uint32_t id, uint32_t offset)
     return next;
 }
 
-/* A link of 0 is left unwritten, so that most of the table's pages are never touched. */
+/* The last of a chain has no link, so that most of the table's pages are never touched. */
 void link_to(reader *self, uint32_t id, const uint32_t *instruction)
 {
     uint32_t offset = offset_of(self, instruction), next = push_annotation(self, id, offset);

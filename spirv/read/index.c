@@ -2,6 +2,10 @@
  * segments can then be decoded in any order. */
 #include "spirv/read/annotations.h"
 
+enum {
+    IDS_IN_STEP = HUGE_PAGE / sizeof(id_entry)
+};
+
 instruction_role role_outside_functions(uint32_t opcode)
 {
     switch (opcode) {
@@ -175,13 +179,38 @@ static void sum_segments(reader *self)
     reserve_root_ops(self, operands);
 }
 
-bool read_index(worker *thread, reader *self)
+static uint64_t clearing_weight(void *context, size_t index)
+{
+    (void)context;
+    (void)index;
+    return IDS_IN_STEP / 32;
+}
+
+static void clear_ids(worker *thread, void *context, size_t begin, size_t end)
+{
+    (void)thread;
+    reader *self = context;
+    size_t first = begin * IDS_IN_STEP, last = MIN(end * IDS_IN_STEP, self->bound);
+    memset(self->ids + first, 0, (last - first) * sizeof *self->ids);
+}
+
+/* A bound far above what the module can use must not cost memory, so its table is left to calloc. */
+static void make_tables(worker *thread, reader *self)
 {
     uint32_t annotated_words = self->segments.count ? VECTOR_LAST(&self->segments).end : 0;
-    self->ids = memory_zeroed(self->bound, sizeof *self->ids);
-    if (self->bound <= self->word_count)
-        memory_expect_dense_use(self->ids, self->bound * sizeof *self->ids);
-    self->links = memory_zeroed(annotated_words / 3 + 1, sizeof *self->links);
+    self->links = memory_allocate((annotated_words / 3 + 1) * sizeof *self->links);
+    if (self->bound > self->word_count) {
+        self->ids = memory_zeroed(self->bound, sizeof *self->ids);
+        return;
+    }
+    self->ids = memory_bulk(self->bound * sizeof *self->ids);
+    size_t steps = (self->bound + IDS_IN_STEP - 1) / IDS_IN_STEP;
+    reader_run(thread, self, (parallel_range){steps, clearing_weight, .run = clear_ids});
+}
+
+bool read_index(worker *thread, reader *self)
+{
+    make_tables(thread, self);
     if (!reader_run(thread, self,
                     (parallel_range){self->segments.count, segment_weight, .run = index_segments}) ||
         !reader_run(thread, self, (parallel_range){self->functions.count, .run = index_functions}) ||
