@@ -4,7 +4,9 @@ import math
 import os
 import re
 import shutil
+import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Optional, Sequence
@@ -58,13 +60,28 @@ class Bench:
         return self.peer("spirv-opt", "--skip-validation", *flags, file, "-o", self.output / "out")
 
     def spirv_opt_batch(self, files: Sequence[Path], *flags: object) -> Optional[Command]:
-        """One process for each file, under xargs. It succeeds even if some fail."""
+        """One process for each file, under xargs."""
         peer = self.peer("spirv-opt", "--skip-validation", *flags)
         listing = self.stopwatch.scratch / f"arguments-{hash(tuple(files))}"
         listing.write_bytes(b"".join(b"%s\0-o\0%s\0" % (bytes(file), bytes(self.output / file.name)) for file in files))
-        # xargs stops when a signal ends its child. timeout(1) would pass the signal on; time(1) turns it into a status.
-        return peer and ["sh", "-c", 'xargs "$@" || [ $? = 123 ]', "sh", "-0", "-a", listing, "-n", 3,
-                         "-P", self.threads, "time", "-f", "", *peer]
+        return peer and ["xargs", "-0", "-a", listing, "-n", 3, "-P", self.threads, *peer]
+
+    def spirv_opt_outputs(self, files: Sequence[Path], flag: str) -> dict[Path, Path]:
+        """For each file on which spirv-opt succeeds, its output. These are kept between runs."""
+        def output_for(file: Path) -> Optional[Path]:
+            kept = self.inputs.folder / f"peer{flag}" / file.parent.name / file.name
+            failed = kept.with_name(kept.name + ".failed")
+            if not kept.exists() and not failed.exists():
+                kept.parent.mkdir(parents=True, exist_ok=True)
+                peer = [str(find_peer("spirv-opt")), "--skip-validation", flag, str(file), "-o", str(kept)]
+                if subprocess.run(peer, capture_output=True).returncode:
+                    failed.touch()
+            return None if failed.exists() else kept
+
+        if not find_peer("spirv-opt"):
+            raise Skip("spirv-opt is not installed")
+        with ThreadPoolExecutor(self.threads) as pool:
+            return {file: kept for file, kept in zip(files, pool.map(output_for, files)) if kept}
 
     def mlir_opt(self, file: Path, *flags: object) -> Optional[Command]:
         """mlir-opt starts a thread for each core that it may use."""
@@ -89,6 +106,12 @@ class Bench:
         tighter = replace(watch, time_limit=min(watch.time_limit, time_limit), runs=min(watch.runs, runs))
         return tighter.measure(commands)
 
+    def call(self, job: str, *arguments: object) -> Sample:
+        """The times of a job of bench/api.c, without the process's start and end."""
+        words = [str(word) for word in (self.program("bench-api"), self.threads, self.stopwatch.runs, job, *arguments)]
+        done = subprocess.run(words, capture_output=True)
+        return Sample(words, problem="refused") if done.returncode else Sample(words, json.loads(done.stdout))
+
     def json_from(self, *command: object) -> Any:
         """Runs once a program that measures itself and prints JSON."""
         return json.loads(output_of(*command))
@@ -99,6 +122,6 @@ class Bench:
         self.section.tables.append(Table(caption, list(columns)))
         return self.section.tables[-1]
 
-    def chart(self, name: str, title: str, x_label: str, y_label: str, logarithmic: bool = False) -> Chart:
-        self.section.charts.append(Chart(name, title, x_label, y_label, logarithmic))
+    def chart(self, name: str, title: str, x_label: str, y_label: str, base: int = 0) -> Chart:
+        self.section.charts.append(Chart(name, title, x_label, y_label, base))
         return self.section.charts[-1]
