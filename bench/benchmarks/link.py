@@ -40,8 +40,8 @@ def link(bench: Bench, files: Sequence[Path], flags: Sequence[str] = ()) -> list
 
 
 def run(bench: Bench) -> None:
-    table = bench.table("", "inputs", "files", "size", "plait", "per MB", "spirv-link", "speed-up", "memory",
-                        "spirv-link's memory")
+    table = bench.table("", "inputs", "files", "size", "plait", "per MB", "through the API", "spirv-link", "speed-up",
+                        "memory", "spirv-link's memory")
     folders = sorted(bench.inputs.corpus.glob("spirv/link/*")) if bench.inputs.corpus else []
     cases = [(each.name, sorted(each.glob("*.spv")), (each / "LINKFLAGS").read_text().split()) for each in folders]
     cases += [("shaders", shaders(bench, number), []) for number in COUNTS]
@@ -49,5 +49,6 @@ def run(bench: Bench) -> None:
         size = sum(file.stat().st_size for file in files)
         ours, peer = link(bench, files, flags)
         per_megabyte = seconds(ours.median / size * 1e6).text if ours.times else ""
-        table.add(name, count(len(files)), megabytes(size), ours, per_megabyte, peer,
+        table.add(name, count(len(files)), megabytes(size), ours, per_megabyte,
+                  "" if flags else bench.call("link", *files), peer,
                   speed_up(peer, ours), memory(ours), memory(peer))

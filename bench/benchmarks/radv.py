@@ -4,7 +4,6 @@ Totals over the compute shaders that Mesa's RADV compiles, for a Radeon RX 6800 
 The driver is slow, so only every 24th of ggml's shaders is compiled unless `PLAIT_FULL=1` is set.
 """
 import os
-import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -35,8 +34,7 @@ def run(bench: Bench) -> None:
     for name, command in (("spirv-opt -O", bench.spirv_opt_batch(files, "-O")), ("-O", bench.plait_batch(files, "-O")),
                           ("-O --rematerialize", bench.plait_batch(files, "-O", "--rematerialize"))):
         if command:
-            shutil.rmtree(bench.output, ignore_errors=True)
-            bench.output.mkdir()
+            bench.stopwatch.empty_output()
             output_of(*command)
             results[name] = statistics(program, sorted(bench.output.iterdir()), bench.threads)
     common = [file for file in results["no pass"] if all(file in result for result in results.values())]

@@ -4,13 +4,14 @@ Each row has ten times the input of the row above it. SPIR-V runs `-O`, and MLIR
 """
 from pathlib import Path
 
-from frame import Bench, megabytes, memory, speed_up, times
+from frame import Bench
 from frame.inputs import LIBCLC
+from frame.sweeps import sweep_sizes
 
 ORDER = 42
 
 
-def sweeps(bench: Bench) -> dict[str, dict[str, Path]]:
+def series(bench: Bench) -> dict[str, dict[str, Path]]:
     inputs = bench.inputs
     return {"libclc": {f"{copies} times": inputs.replicated(LIBCLC, copies) for copies in (2, 20)},
             "shader": {f"{copies} times": inputs.replicated(inputs.shader(1, 30), copies) for copies in (3, 30, 300)},
@@ -19,14 +20,8 @@ def sweeps(bench: Bench) -> dict[str, dict[str, Path]]:
 
 
 def run(bench: Bench) -> None:
-    table = bench.table("", "input", "size", "time", "growth", "memory", "growth")
-    chart = bench.chart("sizes", "Time by size of input", "MB", "seconds", logarithmic=True)
-    for kind, files in sweeps(bench).items():
-        samples = bench.measure(*(
-            bench.plait(file, "-O" if file.suffix == ".spv" else bench.on_functions(file, "mem2reg,canonicalize,cse"))
-            for file in files.values()))
-        for (name, file), sample, smaller in zip(files.items(), samples, [None, *samples]):
-            grew = times(sample.peak_bytes / smaller.peak_bytes) if smaller and smaller.times and sample.times else None
-            table.add(f"{kind}, {name}", megabytes(file.stat().st_size), sample,
-                      speed_up(sample, smaller) if smaller else "", memory(sample), grew or "")
-            chart.add(kind, file.stat().st_size / 1e6, sample.median if sample.times else None)
+    def job(file: Path) -> tuple[Path, list[str]]:
+        return file, ["-O" if file.suffix == ".spv" else bench.on_functions(file, "mem2reg,canonicalize,cse")]
+
+    sweep_sizes(bench, {kind: {name: job(file) for name, file in files.items()}
+                        for kind, files in series(bench).items()})

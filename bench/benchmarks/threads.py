@@ -5,7 +5,7 @@ a few that are a hundred times the rest (skewed), modules within modules (nested
 function, which one thread must work on.
 """
 from frame import Bench
-from frame.own_files import sweep_threads
+from frame.sweeps import sweep_threads
 
 ORDER = 40
 

@@ -22,8 +22,8 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> str:
     return f'<rect x="{x:.0f}" y="{y:.0f}" width="{width:.0f}" height="{height:.0f}" fill="{colour}"/>'
 
 
-def shortened(name: str) -> str:
-    return name if len(name) <= 30 else "…" + name[-29:]
+def shortened(name: str, most: int = 30) -> str:
+    return name if len(name) <= most else "…" + name[1 - most:]
 
 
 def label(value: float) -> str:
@@ -33,19 +33,20 @@ def label(value: float) -> str:
 class Axis:
     """Maps values to pixels, between round numbers that enclose them."""
 
-    def __init__(self, values: list[float], logarithmic: bool, start: float, end: float):
-        self.logarithmic, self.start, self.end = logarithmic, start, end
+    def __init__(self, values: list[float], base: int, start: float, end: float):
+        self.base, self.start, self.end = base, start, end
         top = max(values) or 1
-        if logarithmic:
-            low = math.floor(math.log10(min(values)))
-            self.ticks = [10.0 ** power for power in range(low, max(low + 1, math.ceil(math.log10(top))) + 1)]
+        if base:
+            low = math.floor(math.log(min(values), base))
+            high = max(low + 1, math.ceil(math.log(top, base) - 1e-9))
+            self.ticks = [float(base) ** power for power in range(low, high + 1)]
         else:
             unit = 10.0 ** math.floor(math.log10(top / 5))
             step = next(unit * factor for factor in (1, 2, 5, 10) if top / (unit * factor) <= 6)
             self.ticks = [step * index for index in range(math.ceil(top / step) + 1)]
 
     def at(self, value: float) -> float:
-        low, here, high = (math.log(x) if self.logarithmic else x for x in (self.ticks[0], value, self.ticks[-1]))
+        low, here, high = (math.log(x) if self.base else x for x in (self.ticks[0], value, self.ticks[-1]))
         return self.start + (self.end - self.start) * (here - low) / (high - low)
 
 
@@ -56,11 +57,11 @@ class Chart:
     title: str
     x_label: str
     y_label: str
-    logarithmic: bool = False
+    base: int = 0  # of logarithmic axes; 0 for linear ones
     series: dict[str, dict[Union[str, float], float]] = field(default_factory=dict)
 
     def add(self, series: str, x: Union[str, float], y: Optional[float]) -> None:
-        if y is not None and (y > 0 or not self.logarithmic):
+        if y is not None and (y > 0 or not self.base):
             self.series.setdefault(series, {})[x] = y
 
     def svg(self) -> str:
@@ -81,10 +82,10 @@ class Chart:
     def _legend(self) -> Iterator[str]:
         for index, name in enumerate(self.series if len(self.series) > 1 else ()):
             yield box(WIDTH - 140, 52 + 18 * index, 10, 10, COLOURS[index % len(COLOURS)])
-            yield text(WIDTH - 125, 61 + 18 * index, name)
+            yield text(WIDTH - 125, 61 + 18 * index, shortened(name, 19))
 
     def _bars(self, names: list[Union[str, float]], values: list[float], height: int) -> Iterator[str]:
-        axis = Axis(values, self.logarithmic, 215, WIDTH - (180 if len(self.series) > 1 else 50))
+        axis = Axis(values, self.base, 215, WIDTH - (180 if len(self.series) > 1 else 50))
         for tick in axis.ticks:
             yield rule(axis.at(tick), 46, axis.at(tick), height - 50)
             yield text(axis.at(tick), height - 35, label(tick), "middle")
@@ -99,7 +100,7 @@ class Chart:
                     yield text(end + 4, top + 14 * index + 11, label(points[name]))
 
     def _lines(self, xs: list[float], ys: list[float], height: int) -> Iterator[str]:
-        across, up = Axis(xs, self.logarithmic, 75, WIDTH - 170), Axis(ys, self.logarithmic, height - 55, 50)
+        across, up = Axis(xs, self.base, 75, WIDTH - 170), Axis(ys, self.base, height - 55, 50)
         for tick in across.ticks:
             yield rule(across.at(tick), up.start, across.at(tick), up.end)
             yield text(across.at(tick), up.start + 18, label(tick), "middle")

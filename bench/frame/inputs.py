@@ -1,5 +1,6 @@
 """The benchmarks' inputs: from the corpus where there is one, else from Debian packages and our generators."""
 import subprocess
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
@@ -47,7 +48,14 @@ class Inputs:
 
     def replicated(self, module: Path, copies: int) -> Path:
         """The SPIR-V module with that many copies of every function, entry point and export."""
-        return self.made(f"{module.stem}-x{copies}.spv", self.programs / "bench-replicate", module, copies)
+        name = f"{module.stem[:100]}-{zlib.crc32(module.read_bytes()):08x}-x{copies}.spv"
+        return self.made(name, self.programs / "bench-replicate", module, copies)
+
+    def can_replicate(self, file: Path) -> bool:
+        """Ten copies must stay within SPIR-V's usual id bound."""
+        with file.open("rb") as stream:
+            header = stream.read(16)
+        return header.startswith(b"\x03\x02\x23\x07") and 10 * int.from_bytes(header[12:], "little") < 0x3FFFFF
 
     def large_spirv(self, size: str = "large") -> dict[str, Path]:
         """A kernel and a shader: "large" ones of over 20 MB, or "medium" ones of about 4 MB."""

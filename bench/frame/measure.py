@@ -57,6 +57,10 @@ class Stopwatch:
         """Where commands write. It is emptied before each run."""
         return self.scratch / "output"
 
+    def empty_output(self) -> None:
+        shutil.rmtree(self.output, ignore_errors=True)
+        self.output.mkdir()
+
     def measure(self, commands: Sequence[Optional[Command]]) -> list[Sample]:
         """Runs the commands in turns, so that a change in the machine's load falls on all alike."""
         samples = [self._warm_up(command) for command in commands]
@@ -80,8 +84,7 @@ class Stopwatch:
         return sample
 
     def _run(self, sample: Sample, wrapper: list[str]) -> None:
-        shutil.rmtree(self.output, ignore_errors=True)
-        self.output.mkdir()
+        self.empty_output()
         words, log = wrapper + sample.command, self.scratch / "log"
         streams = [(os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
                    (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
