@@ -22,9 +22,15 @@ index_lists index_lists_group(const uint32_t *keys, const uint32_t *values, uint
 
 /* Scanning. */
 
+enum {
+    RECENT_ENTITIES = 256
+};
+
 typedef struct {
     call_graph *graph;
+    const plait_body *table;
     _Atomic(bool) *referenced; /* by function; read only after the join */
+    call_site **found;         /* by function: its calls, in the module's heap until they are gathered */
 } scan;
 
 typedef struct {
@@ -32,19 +38,26 @@ typedef struct {
     arena *scratch;
     hash_map seen;
     u32_vector pending;
+    VECTOR(call_site) calls;
+    plait_ref recent[RECENT_ENTITIES]; /* looked at already; the first stands for all that is no entity */
 } reference_search;
 
-static void push_reference(reference_search *search, const plait_module *module, plait_ref ref)
+static void push_entity(reference_search *search, const plait_module *module, plait_ref ref)
 {
-    if (!ref_is_entity(ref))
-        return;
-    const entity *found = entity_at(module, ref);
-    if (!(found->flags & ENTITY_HAS_SYMBOLS))
+    if (!(entity_at(module, ref)->flags & ENTITY_HAS_SYMBOLS))
         return;
     uint32_t *seen = hash_map_at(search->scratch, &search->seen, ref);
     if (!*seen)
         VECTOR_PUSH(search->scratch, &search->pending, ref);
     *seen = 1;
+}
+
+static inline void push_reference(reference_search *search, const plait_module *module, plait_ref ref)
+{
+    uint32_t entity_mask = -(uint32_t)ref_is_entity(ref);
+    plait_ref *recent = &search->recent[(ref % RECENT_ENTITIES | !(ref % RECENT_ENTITIES)) & entity_mask];
+    if (*recent != (ref & entity_mask))
+        push_entity(search, module, *recent = ref);
 }
 
 static void note_references(reference_search *search, const plait_module *module)
@@ -55,10 +68,8 @@ static void note_references(reference_search *search, const plait_module *module
         if (function != NO_FUNCTION)
             atomic_store_explicit(&search->shared->referenced[function], true, memory_order_relaxed);
         const entity *found = entity_at(module, ref);
-        push_reference(search, module, found->type);
-        push_reference(search, module, found->decorations);
-        for (uint32_t i = 0; i < found->child_count; i++)
-            push_reference(search, module, found->children[i]);
+        for (uint32_t i = 0; i < entity_part_count(found); i++)
+            push_reference(search, module, entity_part(found, i));
     }
 }
 
@@ -69,56 +80,66 @@ static bool defines_first_operand(const plait_body *body, plait_ref op)
            op_operand(body, op, 0) == body->module->format->symbol(body, op).symbol;
 }
 
-/* Returns the number of calls. Their callees count as references unless the body is a listed function's. */
-static uint32_t scan_body(reference_search *search, const plait_body *body, bool is_listed)
+/* Lists a call if `caller` is a listed function; otherwise its callee counts as a reference. */
+static inline void scan_node(reference_search *search, const plait_body *body, plait_ref node,
+                             uint32_t caller)
 {
-    uint32_t call_count = 0;
-    FOR_EACH_NODE(node, body) {
-        if (op_has(body, node, PLAIT_TRAIT_DEBUG))
-            continue;
-        uint32_t first = is_listed && meaning_of(body, node) == PLAIT_MEANING_CALL;
-        call_count += first;
-        if (op_has(body, node, PLAIT_TRAIT_SYMBOL) && op_operand_count(body, node))
-            first = defines_first_operand(body, node);
-        for (uint32_t i = first; i < op_operand_count(body, node); i++)
-            push_reference(search, body->module, op_operand(body, node, i));
+    const plait_op_description *description = op_description(body, node);
+    const plait_ref *operands = op_operands(body, node);
+    uint32_t first = 0, count = op_operand_count(body, node);
+    if (description->traits & PLAIT_TRAIT_DEBUG)
+        return;
+    if (description->meaning == PLAIT_MEANING_CALL && caller != NO_FUNCTION)
+        VECTOR_PUSH(search->scratch, &search->calls,
+                    (call_site){node, caller, call_graph_find(search->shared->graph, operands[first++])});
+    if (description->traits & PLAIT_TRAIT_SYMBOL && count)
+        first = defines_first_operand(body, node);
+    for (uint32_t i = first; i < count; i++)
+        push_reference(search, body->module, operands[i]);
+    if (node_at(body, node)->attributes)
         push_reference(search, body->module, node_at(body, node)->attributes);
-    }
-    note_references(search, body->module);
-    return call_count;
 }
 
-static void scan_nested(reference_search *search, const plait_body *outer)
+static void scan_with_nested(reference_search *search, const plait_body *outer, uint32_t caller)
 {
-    for (const plait_body *body = outer; (body = body_next_nested(outer, body));)
-        scan_body(search, body, false);
+    for (const plait_body *body = outer; body; body = body_next_nested(outer, body))
+        FOR_EACH_NODE(node, body)
+            scan_node(search, body, node, body == outer ? caller : NO_FUNCTION);
+    note_references(search, outer->module);
 }
 
 static uint64_t function_weight(void *context, size_t index)
 {
     const scan *shared = context;
-    return body_weight(shared->graph->functions[index].body) / 8 + 1;
+    return shared->graph->functions[index].weight / 8 + 1;
 }
 
-static void count_calls(worker *self, void *context, size_t begin, size_t end)
+static void scan_functions(worker *self, void *context, size_t begin, size_t end)
 {
-    reference_search search = {.shared = context, .scratch = worker_scratch(self)};
-    call_graph *graph = search.shared->graph;
+    const scan *shared = context;
+    reference_search search = {.shared = shared, .scratch = worker_scratch(self)};
     for (size_t i = begin; i < end; i++) {
-        graph->first_call[i + 1] = scan_body(&search, graph->functions[i].body, true);
-        scan_nested(&search, graph->functions[i].body);
+        search.calls.count = 0;
+        scan_with_nested(&search, shared->graph->functions[i].body, (uint32_t)i);
+        shared->graph->first_call[i + 1] = search.calls.count;
+        size_t size = search.calls.count * sizeof(call_site);
+        if (size)
+            shared->found[i] =
+                memcpy(heap_allocate(&shared->table->module->heap, size), search.calls.items, size);
     }
 }
 
-static void list_calls(worker *self, void *context, size_t begin, size_t end)
+static void gather_calls(worker *self, void *context, size_t begin, size_t end)
 {
     (void)self;
-    const call_graph *graph = ((const scan *)context)->graph;
-    for (uint32_t i = (uint32_t)begin; i < end; i++) {
-        const plait_body *body = graph->functions[i].body;
-        for (uint32_t place = graph->first_call[i], op = 1; place < graph->first_call[i + 1]; op++)
-            if (meaning_of(body, op) == PLAIT_MEANING_CALL)
-                graph->calls[place++] = (call_site){op, i, call_graph_find(graph, op_operand(body, op, 0))};
+    const scan *shared = context;
+    const call_graph *graph = shared->graph;
+    for (size_t i = begin; i < end; i++) {
+        size_t size = (graph->first_call[i + 1] - graph->first_call[i]) * sizeof(call_site);
+        if (size) {
+            memcpy(graph->calls + graph->first_call[i], shared->found[i], size);
+            heap_release(&shared->table->module->heap, shared->found[i], size);
+        }
     }
 }
 
@@ -128,19 +149,40 @@ static bool is_listed_function(const plait_body *table, plait_ref op)
            op_body(table, op) && !block_parent_op(table, node_block(table, op));
 }
 
+/* Takes a range of the table's own nodes. */
+static void scan_outside_functions(worker *self, void *context, size_t begin, size_t end)
+{
+    reference_search search = {.shared = context, .scratch = worker_scratch(self)};
+    const plait_body *table = search.shared->table;
+    for (plait_ref node = (plait_ref)begin; node < end; node++) {
+        if (node_is_erased(table, node))
+            continue;
+        scan_node(&search, table, node, NO_FUNCTION);
+        /* What a nested table names is in its own scope. */
+        if (op_body(table, node) && !is_listed_function(table, node) &&
+            !op_has(table, node, PLAIT_TRAIT_SYMBOL_TABLE))
+            scan_with_nested(&search, op_body(table, node), NO_FUNCTION);
+    }
+    note_references(&search, table->module);
+}
+
 static uint64_t symbol_weight(void *context, size_t index)
 {
     (void)context, (void)index;
     return 8;
 }
 
-static void look_up_symbols(worker *self, void *context, size_t begin, size_t end)
+/* Notes all that the serial steps ask about a function, which spares them a cache miss for each. */
+static void describe_functions(worker *self, void *context, size_t begin, size_t end)
 {
     (void)self;
-    for (call_graph_function *function = (call_graph_function *)context + begin; begin < end;
-         begin++, function++)
-        function->definition =
-            function->body->module->format->symbol(function->body->parent, function->body->anchor);
+    for (size_t i = begin; i < end; i++) {
+        call_graph_function *function = (call_graph_function *)context + i;
+        const plait_body *body = function->body;
+        function->definition = body->module->format->symbol(body->parent, body->anchor);
+        function->weight = body_weight(body);
+        function->is_defined = body_entry(body) != 0;
+    }
 }
 
 static void list_functions(worker *self, call_graph *graph, const plait_body *table, arena *memory)
@@ -152,46 +194,30 @@ static void list_functions(worker *self, call_graph *graph, const plait_body *ta
                 if (is_listed_function(table, op))
                     graph->functions[graph->function_count++] =
                         (call_graph_function){.body = op_body(table, op)};
-    parallel_for(self,
-                 &(parallel_range){graph->function_count, symbol_weight, look_up_symbols, graph->functions});
+    parallel_for(
+        self, &(parallel_range){graph->function_count, symbol_weight, describe_functions, graph->functions});
+    hash_map_reserve(memory, &graph->by_symbol, graph->function_count);
     for (uint32_t i = 0; i < graph->function_count; i++) {
-        graph->total_weight += body_weight(graph->functions[i].body);
+        graph->total_weight += graph->functions[i].weight;
         if (graph->functions[i].definition.symbol)
             *hash_map_at(memory, &graph->by_symbol, graph->functions[i].definition.symbol) = i + 1;
     }
 }
 
-static void scan_outside_functions(worker *self, const scan *shared, const plait_body *table)
-{
-    reference_search search = {.shared = shared, .scratch = worker_scratch(self)};
-    arena_mark mark = arena_save(search.scratch);
-    scan_body(&search, table, false);
-    for (uint32_t i = 1; i < table->child_size.count; i++) {
-        const plait_body *child = table->children[i];
-        /* What a nested table names is in its own scope. */
-        if (child && !is_listed_function(table, child->anchor) &&
-            !op_has(table, child->anchor, PLAIT_TRAIT_SYMBOL_TABLE)) {
-            scan_body(&search, child, false);
-            scan_nested(&search, child);
-        }
-    }
-    arena_restore(search.scratch, mark);
-}
-
 static void find_calls(worker *self, call_graph *graph, const plait_body *table, arena *memory)
 {
     uint32_t count = graph->function_count;
-    scan shared = {graph, ARENA_ZEROED(memory, _Atomic(bool), count)};
+    scan shared = {graph, table, ARENA_ZEROED(memory, _Atomic(bool), count),
+                   ARENA_ARRAY(memory, call_site *, count)};
     graph->first_call = ARENA_ZEROED(memory, uint32_t, count + 1);
-    parallel_for(self, &(parallel_range){count, function_weight, count_calls, &shared});
-    scan_outside_functions(self, &shared, table);
+    parallel_for(self, &(parallel_range){count, function_weight, scan_functions, &shared});
+    parallel_for(self, &(parallel_range){body_node_limit(table), NULL, scan_outside_functions, &shared});
     for (uint32_t i = 0; i < count; i++) {
         graph->first_call[i + 1] += graph->first_call[i];
         graph->functions[i].is_referenced = atomic_load_explicit(&shared.referenced[i], memory_order_relaxed);
     }
     graph->calls = ARENA_ARRAY(memory, call_site, graph->first_call[count]);
-    if (graph->first_call[count])
-        parallel_for(self, &(parallel_range){count, function_weight, list_calls, &shared});
+    parallel_for(self, &(parallel_range){count, NULL, gather_calls, &shared});
 }
 
 /* Components. */
@@ -267,15 +293,20 @@ static void find_components(call_graph *graph, arena *scratch)
     arena_restore(scratch, mark);
 }
 
-static void group_lists(call_graph *graph, arena *memory, arena *scratch)
+static void list_members(call_graph *graph, arena *memory)
+{
+    uint32_t *components = ARENA_ARRAY(memory, uint32_t, graph->function_count);
+    for (uint32_t i = 0; i < graph->function_count; i++)
+        components[i] = graph->functions[i].component;
+    graph->members =
+        index_lists_group(components, NULL, graph->function_count, graph->component_count, memory);
+}
+
+static void list_callers(call_graph *graph, arena *memory, arena *scratch)
 {
     uint32_t call_count = graph->first_call[graph->function_count];
-    arena_mark mark = arena_save(scratch);
-    uint32_t *from = ARENA_ARRAY(scratch, uint32_t, MAX(call_count, graph->function_count));
+    uint32_t *from = ARENA_ARRAY(scratch, uint32_t, call_count);
     uint32_t *to = ARENA_ARRAY(scratch, uint32_t, call_count);
-    for (uint32_t i = 0; i < graph->function_count; i++)
-        from[i] = graph->functions[i].component;
-    graph->members = index_lists_group(from, NULL, graph->function_count, graph->component_count, memory);
     for (uint32_t i = 0; i < call_count; i++)
         to[i] = graph->calls[i].callee;
     graph->callers = index_lists_group(to, NULL, call_count, graph->function_count, memory);
@@ -290,8 +321,6 @@ static void group_lists(call_graph *graph, arena *memory, arena *scratch)
     }
     graph->component_callers = index_lists_group(to, from, count, graph->component_count, memory);
     graph->component_callees = index_lists_group(from, to, count, graph->component_count, memory);
-    if (memory != scratch)
-        arena_restore(scratch, mark);
 }
 
 call_graph call_graph_compute(worker *self, const plait_body *table, arena *memory)
@@ -300,7 +329,7 @@ call_graph call_graph_compute(worker *self, const plait_body *table, arena *memo
     list_functions(self, &graph, table, memory);
     find_calls(self, &graph, table, memory);
     find_components(&graph, worker_scratch(self));
-    group_lists(&graph, memory, worker_scratch(self));
+    list_members(&graph, memory);
     return graph;
 }
 
@@ -308,6 +337,7 @@ static const void *compute(plait_analysis_state *state)
 {
     call_graph *graph = plait_analysis_allocate(state, sizeof *graph);
     *graph = call_graph_compute(analysis_worker(state), plait_analysis_anchor(state), analysis_memory(state));
+    list_callers(graph, analysis_memory(state), analysis_scratch(state));
     return graph;
 }
 

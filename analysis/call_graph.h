@@ -17,6 +17,8 @@ typedef struct {
     plait_body *body;
     symbol_definition definition;
     uint32_t component;
+    uint32_t weight; /* the body's */
+    bool is_defined; /* not just declared */
     bool is_recursive;
     /* Something other than the calls listed here refers to it, so it may have unknown callers. */
     bool is_referenced;
@@ -46,10 +48,11 @@ typedef struct {
     uint64_t total_weight;
 } call_graph;
 
-/* The graph goes in `memory`, which may be the worker's scratch. Bodies are read in parallel. */
+/* The graph goes in `memory`, which may be the worker's scratch. Bodies are read in parallel. It leaves out
+ * `callers`, `component_callers` and `component_callees`. */
 call_graph call_graph_compute(worker *self, const plait_body *table, arena *memory);
 
-/* Gives a `call_graph`. */
+/* Gives a whole `call_graph`. */
 extern const plait_analysis_info call_graph_analysis;
 
 /* NO_FUNCTION for any reference that is not the symbol of one. */

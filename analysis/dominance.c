@@ -3,95 +3,59 @@
  * root leads to every block that has no edge. */
 #include "analysis/dominance.h"
 
+#include "analysis/depth_first.h"
+
 /* Indexed by depth-first number, and holding such numbers. */
 typedef struct {
-    plait_block block;
-    uint32_t parent;
     uint32_t ancestor; /* the parent, until path compression shortens it */
     uint32_t semi;
     uint32_t label;
     uint32_t dominator;
-    uint32_t cursor; /* how far the search is through the block's edges */
 } vertex;
 
 typedef struct {
     const plait_body *body;
+    block_search search;
     vertex *vertices;
-    uint32_t *numbers;        /* by block; 0 if not reached */
-    plait_block *first_inner; /* by block: the entries of the regions in it, linked through next_inner */
-    plait_block *next_inner;
-    uint32_t *postorder;
     uint32_t *stack;
-    uint32_t count;
-    bool backwards;
-} search;
+} tree_builder;
 
-static void list_region_entries(search *self)
+/* A block's edges are searched in order, and then the regions in it, the newest first. */
+static void search_forwards(const plait_body *body, block_search *search, arena *scratch)
 {
-    const plait_body *body = self->body;
-    for (plait_region region = 1; region < body->region_size.count; region++) {
-        plait_block entry = region_at(body, region)->first_block;
-        if (!entry)
-            continue;
+    plait_region *first_inside = ARENA_ZEROED(scratch, plait_region, body_block_limit(body));
+    plait_region *next_inside = ARENA_ARRAY(scratch, plait_region, body->region_size.count);
+    for (plait_region region = body->region_size.count; --region;) {
         plait_block holder = node_at(body, region_at(body, region)->op)->parent;
-        self->next_inner[entry] = self->first_inner[holder];
-        self->first_inner[holder] = entry;
+        next_inside[region] = first_inside[holder];
+        first_inside[holder] = region;
     }
+    plait_block block = 0;
+    do {
+        for (plait_region region = first_inside[block]; region; region = next_inside[region])
+            search_offer(search, region_at(body, region)->first_block);
+        const plait_ref *operands = op_operands(body, block_terminator(body, block));
+        for (uint32_t i = op_operand_count(body, block_terminator(body, block)); i-- > 0;)
+            if (ref_is_edge(operands[i]))
+                search_offer(search, edge_target(body, operands[i]));
+    } while ((block = search_next(search)));
 }
 
-static void list_exits(search *self)
+static void search_backwards(const plait_body *body, block_search *search)
 {
-    for (plait_block block = 1; block < body_block_limit(self->body); block++) {
+    for (plait_block block = 1; block < body_block_limit(body); block++) {
         uint32_t cursor = 0;
-        if (block_at(self->body, block)->region && !block_next_edge(self->body, block, &cursor)) {
-            self->next_inner[block] = self->first_inner[0];
-            self->first_inner[0] = block;
-        }
+        if (block_at(body, block)->region && !block_next_edge(body, block, &cursor))
+            search_offer(search, block);
     }
-}
-
-/* Yields the block's successors, or else its predecessors, then none. */
-static plait_block next_neighbour(const plait_body *body, plait_block block, uint32_t *cursor, bool backwards)
-{
-    if (backwards)
-        return *cursor < block_incoming_count(body, block) ? block_predecessor(body, block, (*cursor)++) : 0;
-    plait_ref edge = block_next_edge(body, block, cursor);
-    return edge ? edge_target(body, edge) : 0;
-}
-
-static plait_block next_successor(search *self, vertex *at)
-{
-    plait_block neighbour = next_neighbour(self->body, at->block, &at->cursor, self->backwards);
-    if (neighbour)
-        return neighbour;
-    plait_block entry = self->first_inner[at->block];
-    self->first_inner[at->block] = entry ? self->next_inner[entry] : 0;
-    return entry;
-}
-
-static void search_depth_first(search *self)
-{
-    uint32_t finished = 0;
-    self->vertices[0] = (vertex){0};
-    self->count = 1;
-    for (uint32_t at = 0;;) {
-        plait_block successor = next_successor(self, &self->vertices[at]);
-        if (!successor) {
-            if (at == 0)
-                return;
-            self->postorder[finished++] = at;
-            at = self->vertices[at].parent;
-        } else if (!self->numbers[successor]) {
-            uint32_t number = self->numbers[successor] = self->count++;
-            self->vertices[number] = (vertex){successor, at, at, at, number, at, 0};
-            at = number;
-        }
-    }
+    for (plait_block block; (block = search_next(search));)
+        for (uint32_t i = block_incoming_count(body, block); i-- > 0;)
+            search_offer(search, block_predecessor(body, block, i));
 }
 
 /* The vertex of least semidominator on the path from `from` up through the vertices numbered above `current`.
  */
-static uint32_t evaluate(search *self, uint32_t from, uint32_t current)
+static uint32_t evaluate(tree_builder *self, uint32_t from, uint32_t current)
 {
     vertex *vertices = self->vertices;
     uint32_t depth = 0;
@@ -107,43 +71,56 @@ static uint32_t evaluate(search *self, uint32_t from, uint32_t current)
     return vertices[from].label;
 }
 
-static void find_dominators(search *self)
+static inline void follow_arc(tree_builder *self, plait_block source, uint32_t number)
 {
+    uint32_t from = self->search.numbers[source];
+    if (from) {
+        uint32_t semi = from <= number ? from : self->vertices[evaluate(self, from, number)].semi;
+        self->vertices[number].semi = MIN(self->vertices[number].semi, semi);
+    }
+}
+
+static void find_dominators(tree_builder *self, bool backwards)
+{
+    const plait_body *body = self->body;
     vertex *vertices = self->vertices;
-    for (uint32_t number = self->count; --number;) {
-        vertex *at = &vertices[number];
+    for (uint32_t number = 0; number < self->search.count; number++) {
+        uint32_t parent = self->search.reached[number].parent;
+        vertices[number] = (vertex){parent, parent, number, parent};
+    }
+    for (uint32_t number = self->search.count; --number;) {
+        plait_block block = self->search.reached[number].block;
         uint32_t cursor = 0;
-        for (plait_block block; (block = next_neighbour(self->body, at->block, &cursor, !self->backwards));) {
-            uint32_t from = self->numbers[block];
-            if (from) {
-                uint32_t semi = from <= number ? from : vertices[evaluate(self, from, number)].semi;
-                at->semi = MIN(at->semi, semi);
-            }
+        if (backwards) {
+            for (plait_ref edge; (edge = block_next_edge(body, block, &cursor));)
+                follow_arc(self, edge_target(body, edge), number);
+        } else if (block_incoming_count(body, block) > 1) {
+            for (uint32_t i = 0; i < block_incoming_count(body, block); i++)
+                follow_arc(self, block_predecessor(body, block, i), number);
         }
     }
-    for (uint32_t number = 1; number < self->count; number++)
+    for (uint32_t number = 1; number < self->search.count; number++)
         while (vertices[number].dominator > vertices[number].semi)
             vertices[number].dominator = vertices[vertices[number].dominator].dominator;
 }
 
 /* Each subtree gets a run of places from its parent, which hands them out in reverse postorder. */
-static void number_tree(search *self, dominance *tree)
+static void number_tree(const tree_builder *self, dominance *tree, arena *scratch)
 {
-    vertex *vertices = self->vertices;
-    uint32_t *sizes = self->stack;
-    for (uint32_t number = 0; number < self->count; number++)
-        sizes[number] = 1;
-    for (uint32_t number = self->count; --number;)
-        sizes[vertices[number].dominator] += sizes[number];
-    vertices[0].cursor = 0;
-    for (uint32_t i = tree->count; i-- > 0;) {
-        vertex *at = &vertices[self->postorder[i]];
-        vertex *parent = &vertices[at->dominator];
-        uint32_t enter = parent->cursor;
-        parent->cursor += sizes[self->postorder[i]];
-        at->cursor = enter + 1;
-        tree->nodes[at->block] = (dominance_node){parent->block, enter, parent->cursor, 0};
-        tree->preorder[enter] = at->block;
+    const search_arc *reached = self->search.reached;
+    const uint32_t *order = search_reverse_postorder(&self->search, scratch);
+    uint32_t *next_places = ARENA_ZEROED(scratch, uint32_t, self->search.count); /* at first, descendants */
+    for (uint32_t number = self->search.count; --number;)
+        next_places[self->vertices[number].dominator] += next_places[number] + 1;
+    next_places[0] = 0;
+    tree->count = self->search.count - 1;
+    for (uint32_t i = 1; i < self->search.count; i++) {
+        uint32_t number = order[i], parent = self->vertices[number].dominator, enter = next_places[parent];
+        next_places[parent] += next_places[number] + 1;
+        next_places[number] = enter + 1;
+        tree->nodes[reached[number].block] =
+            (dominance_node){reached[parent].block, enter, next_places[parent], 0};
+        tree->preorder[enter] = reached[number].block;
     }
 }
 
@@ -167,21 +144,14 @@ static dominance compute_tree(const plait_body *body, bool backwards, arena *mem
         return tree;
     }
     arena_mark mark = arena_save(scratch);
-    search self = {
-        .body = body,
-        .vertices = ARENA_ARRAY(scratch, vertex, limit),
-        .numbers = ARENA_ZEROED(scratch, uint32_t, limit),
-        .first_inner = ARENA_ZEROED(scratch, plait_block, limit),
-        .next_inner = ARENA_ARRAY(scratch, plait_block, limit),
-        .postorder = ARENA_ARRAY(scratch, uint32_t, limit),
-        .stack = ARENA_ARRAY(scratch, uint32_t, limit),
-        .backwards = backwards,
-    };
-    (backwards ? list_exits : list_region_entries)(&self);
-    search_depth_first(&self);
-    find_dominators(&self);
-    tree.count = self.count - 1;
-    number_tree(&self, &tree);
+    tree_builder self = {body, search_begin(body, scratch), ARENA_ARRAY(scratch, vertex, limit),
+                         ARENA_ARRAY(scratch, uint32_t, limit)};
+    if (backwards)
+        search_backwards(body, &self.search);
+    else
+        search_forwards(body, &self.search, scratch);
+    find_dominators(&self, backwards);
+    number_tree(&self, &tree, scratch);
     chain_regions(body, &tree, scratch);
     arena_restore(scratch, mark);
     return tree;

@@ -11,7 +11,7 @@ enum {
 live_marker marker_create(plait_body *body, bool branches_may_die, arena *scratch)
 {
     uint32_t count = body_node_limit(body) + body_block_limit(body) + body->region_size.count;
-    return (live_marker){
+    live_marker self = {
         .body = body,
         .scratch = scratch,
         .node_limit = body_node_limit(body),
@@ -19,22 +19,24 @@ live_marker marker_create(plait_body *body, bool branches_may_die, arena *scratc
         .fact_count = count,
         .branches_may_die = branches_may_die,
         .holds = ARENA_ZEROED(scratch, bool, count),
-        .queue = ARENA_ARRAY(scratch, live_fact, count + 1),
+        .is_ahead = ARENA_ZEROED(scratch, bool, count),
+        .pending.items = ARENA_ARRAY(scratch, live_fact, count),
+        .doubtful.items = ARENA_ARRAY(scratch, plait_ref, body_node_limit(body)),
     };
+    memset(self.is_ahead, true, self.node_limit);
+    return self;
 }
 
-/* Returns the queue's new length. It has no branch, since which facts are new cannot be predicted. */
-static inline uint32_t enqueue(const live_marker *self, uint32_t queued, live_fact fact)
+static inline void establish(live_marker *self, live_fact fact)
 {
-    self->queue[queued] = fact;
-    queued += !self->holds[fact];
+    if (UNLIKELY(!(self->is_ahead[fact] | self->holds[fact])))
+        self->pending.items[self->pending.count++] = fact;
     self->holds[fact] = true;
-    return queued;
 }
 
 void marker_assert(live_marker *self, live_fact fact)
 {
-    self->queued = enqueue(self, self->queued, fact);
+    establish(self, fact);
 }
 
 void marker_imply(live_marker *self, live_fact cause, live_fact consequence)
@@ -141,10 +143,6 @@ static void seed_terminator(live_marker *self, plait_ref op)
 static void seed_op(live_marker *self, plait_ref op)
 {
     const plait_body *body = self->body;
-    if (op_steers_regions(body, op))
-        link_regions(self, op);
-    if (op_is_removable(body, op))
-        return;
     if (op_has(body, op, PLAIT_TRAIT_TERMINATOR)) {
         seed_terminator(self, op);
     } else if (op_has(body, op, PLAIT_TRAIT_DEBUG)) {
@@ -161,16 +159,6 @@ static void seed_op(live_marker *self, plait_ref op)
     }
 }
 
-static void seed_arguments(live_marker *self)
-{
-    const plait_body *body = self->body;
-    for (plait_block block = 1; block < body_block_limit(body); block++)
-        if (block_at(body, block)->region && block_at(body, block)->first_argument &&
-            !block_is_entry(body, block) && !block_has_known_edges(body, block))
-            FOR_EACH_ARGUMENT(argument, body, block)
-                marker_assert(self, fact_used(argument));
-}
-
 /* Marking. */
 
 static inline void follow_implications(live_marker *self, live_fact fact)
@@ -183,10 +171,8 @@ static inline void follow_implications(live_marker *self, live_fact fact)
 static inline void use_operands(live_marker *self, plait_ref node, uint32_t count)
 {
     const plait_ref *operands = op_operands(self->body, node);
-    uint32_t queued = self->queued;
     for (uint32_t i = 0; i < count; i++)
-        queued = enqueue(self, queued, fact_used(local_or_none(operands[i])));
-    self->queued = queued;
+        establish(self, fact_used(local_or_none(operands[i])));
 }
 
 static inline void follow_op(live_marker *self, plait_ref op)
@@ -204,7 +190,7 @@ static void follow_argument(live_marker *self, plait_ref argument)
         marker_assert(self, fact_live(self, edge_at(body, block_incoming(body, block, i))->op));
 }
 
-static inline void follow(live_marker *self, live_fact fact)
+static void follow(live_marker *self, live_fact fact)
 {
     const plait_body *body = self->body;
     follow_implications(self, fact);
@@ -220,20 +206,69 @@ static inline void follow(live_marker *self, live_fact fact)
         marker_assert(self, fact_live(self, value_definition(body, fact)));
 }
 
+/* Returns whether the value is known to be used. If not, it is followed from `pending` once it is. */
+static inline bool pass_value(live_marker *self, plait_ref value)
+{
+    if (self->holds[fact_used(value)])
+        return true;
+    self->is_ahead[fact_used(value)] = false;
+    self->doubtful.items[self->doubtful.count++] = value;
+    return false;
+}
+
+/* For an op with regions or several results. */
+static void pass_compound_op(live_marker *self, plait_ref op)
+{
+    const plait_body *body = self->body;
+    if (op_steers_regions(body, op))
+        link_regions(self, op);
+    if (!op_is_removable(body, op))
+        seed_op(self, op);
+    if (self->holds[fact_used(op)])
+        self->doubtful.items[self->doubtful.count++] = op;
+    for (plait_ref result = op + MAX(op_result_count(body, op), 1); result-- > op;)
+        if (pass_value(self, result))
+            follow(self, fact_used(result));
+}
+
+static void walk_block(live_marker *self, plait_block block)
+{
+    const plait_body *body = self->body;
+    bool holds_live_op = false;
+    for (plait_ref op = block_terminator(body, block); op; op = node_at(body, op)->previous) {
+        if (UNLIKELY(node_at(body, op)->regions || node_at(body, op)->flags & NODE_MORE_RESULTS)) {
+            pass_compound_op(self, op);
+            continue;
+        }
+        if (!self->holds[op] && !op_is_removable(body, op))
+            seed_op(self, op);
+        if (pass_value(self, op)) {
+            follow_implications(self, op);
+            use_operands(self, op, own_operand_count(body, op));
+            holds_live_op = true;
+        }
+    }
+    if (holds_live_op)
+        establish(self, fact_block(self, block));
+    bool keeps_arguments = block_at(body, block)->first_argument && !block_is_entry(body, block) &&
+                           !block_has_known_edges(body, block);
+    FOR_EACH_ARGUMENT(argument, body, block) {
+        self->holds[fact_used(argument)] |= keeps_arguments;
+        if (pass_value(self, argument))
+            follow(self, fact_used(argument));
+    }
+}
+
+/* Backwards through the program, where most uses come before their definitions and need never be pending. */
 void marker_run(live_marker *self)
 {
     const plait_body *body = self->body;
-    /* Whatever is erased or no node at all needs no following. */
-    self->holds[fact_used(0)] = true;
-    seed_arguments(self);
-    for (plait_ref node = 1; node < self->node_limit; node++) {
-        if (node_is_erased(body, node))
-            self->holds[node] = true;
-        else if (!op_is_plain(body, node))
-            seed_op(self, node);
-    }
-    for (uint32_t next = 0; next < self->queued; next++)
-        follow(self, self->queue[next]);
+    for (plait_region region = body->region_size.count; --region;)
+        for (plait_block block = region_at(body, region)->last_block; block;
+             block = block_at(body, block)->previous)
+            walk_block(self, block);
+    while (self->pending.count)
+        follow(self, VECTOR_POP(&self->pending));
     self->holds[fact_used(0)] = false;
 }
 
@@ -256,10 +291,8 @@ uint64_t marker_sweep(live_marker *self, plait_rewriter *rewriter)
     plait_body *body = self->body;
     uint64_t erased = 0;
     u32_vector steering = {0};
-    bool has_regions = body_has_inner_regions(body);
-    for (plait_ref node = self->node_limit; --node;) {
-        if (self->holds[fact_used(node)] && !(has_regions && node_at(body, node)->regions))
-            continue;
+    for (uint32_t i = 0; i < self->doubtful.count; i++) {
+        plait_ref node = self->doubtful.items[i];
         if (is_dead_op(self, node)) {
             rewriter_erase(rewriter, node);
             erased++;

@@ -21,9 +21,10 @@ typedef struct {
     uint32_t block_limit;
     uint32_t fact_count;
     bool branches_may_die;
-    bool *holds;      /* by fact */
-    live_fact *queue; /* the facts that hold, in the order of finding */
-    uint32_t queued;
+    bool *holds;         /* by fact */
+    bool *is_ahead;      /* by fact: the walk will come to it, so it need not be pending */
+    u32_vector pending;  /* facts that hold and have not been followed */
+    u32_vector doubtful; /* the nodes that were not used when the walk passed them, and ops with regions */
     uint32_t *first_implication; /* by fact; NULL until there is one */
     VECTOR(live_implication) implications;
 } live_marker;

@@ -1,6 +1,10 @@
 /* Linear probing, at most half full. */
 #include "support/hash_map.h"
 
+enum {
+    LARGEST_SMALL_COUNT = 2048
+};
+
 static void *allocate_slots(arena *memory, size_t count, size_t size)
 {
     return memory ? arena_zeroed(memory, count * size) : memory_zeroed(count, size);
@@ -14,6 +18,12 @@ static uint32_t capacity_for(uint32_t count)
     while (capacity < count * 2)
         capacity *= 2;
     return capacity;
+}
+
+/* Rehashing costs more than clearing, so a small table grows fourfold. */
+static uint32_t grown_count(uint32_t count)
+{
+    return count < LARGEST_SMALL_COUNT ? 2 * count + 1 : count + 1;
 }
 
 static hash_map_slot *find_slot(const hash_map *map, uint64_t key)
@@ -47,8 +57,8 @@ void hash_map_reserve(arena *memory, hash_map *map, uint32_t count)
 uint32_t *hash_map_at(arena *memory, hash_map *map, uint64_t key)
 {
     assert(key != 0);
-    if (map->count >= map->capacity / 2)
-        hash_map_reserve(memory, map, map->count + 1);
+    if (UNLIKELY(map->count >= map->capacity / 2))
+        hash_map_reserve(memory, map, grown_count(map->count));
     hash_map_slot *slot = find_slot(map, key);
     map->count += slot->key == 0;
     slot->key = key;
@@ -88,7 +98,7 @@ void hash_index_add(arena *memory, hash_index *index, uint32_t hash, uint32_t va
 {
     assert(value != 0);
     if (UNLIKELY(index->count >= index->capacity / 2))
-        hash_index_reserve(memory, index, index->count + 1);
+        hash_index_reserve(memory, index, grown_count(index->count));
     place(index, (hash_index_slot){hash, value});
     index->count++;
 }

@@ -94,7 +94,6 @@ typedef struct {
     arena *scratch;
     inline_sites sites; /* the last is next */
     uint32_t operations;
-
 } expansion;
 
 static uint32_t callee_at(const inliner *self, const plait_body *body, plait_ref call)
@@ -270,17 +269,22 @@ static bool any_still_holds_deferred(inliner *self)
 static bool remove_dead_functions(inliner *self)
 {
     bool gained_callee = false;
+    uint64_t inlined = 0, limited = 0, removed = 0;
     for (uint32_t i = 0; i < self->graph.function_count; i++) {
         function_state *function = &self->functions[i];
-        callee_release(&function->callee);
-        plait_count(self->state, STATISTIC_INLINED, function->inlined_count);
-        plait_count(self->state, STATISTIC_LIMITED, self->plans[i].is_saturated);
+        if (function->callee.owns_body)
+            callee_release(&function->callee);
+        inlined += function->inlined_count;
+        limited += self->plans[i].is_saturated;
         gained_callee |= function->gained_callee;
         if (function->is_dead || !self->plans[i].is_live) {
             rewriter_erase(plait_pass_rewriter(self->state), self->graph.functions[i].body->anchor);
-            plait_count(self->state, STATISTIC_REMOVED, 1);
+            removed++;
         }
     }
+    plait_count(self->state, STATISTIC_INLINED, inlined);
+    plait_count(self->state, STATISTIC_LIMITED, limited);
+    plait_count(self->state, STATISTIC_REMOVED, removed);
     return gained_callee;
 }
 

@@ -16,7 +16,7 @@ static void count_live_calls(const call_graph *graph, function_plan *plans, aren
     uint32_t count = 0;
     for (uint32_t i = 0; i < graph->function_count; i++) {
         plans[i].is_live =
-            function_has_unknown_callers(&graph->functions[i]) || !body_entry(graph->functions[i].body);
+            function_has_unknown_callers(&graph->functions[i]) || !graph->functions[i].is_defined;
         if (plans[i].is_live)
             pending[count++] = i;
     }
@@ -50,7 +50,7 @@ static void limit_growth(const inline_policy *policy, const call_graph *graph, f
     for (uint32_t place = 0; place < graph->function_count; place++) {
         uint32_t caller = graph->members.items[place];
         uint64_t copied = 0;
-        sizes[caller] = body_weight(graph->functions[caller].body);
+        sizes[caller] = graph->functions[caller].weight;
         for (uint32_t i = graph->first_call[caller]; i < graph->first_call[caller + 1]; i++) {
             uint32_t callee = graph->calls[i].callee;
             if (!plans[caller].is_live || callee == NO_FUNCTION || !plans[callee].is_candidate)
@@ -76,8 +76,8 @@ function_plan *plan_inlining(const inline_policy *policy, const call_graph *grap
     count_live_calls(graph, plans, memory);
     for (uint32_t i = 0; i < graph->function_count; i++) {
         const call_graph_function *function = &graph->functions[i];
-        plans[i].is_candidate = plans[i].call_count && body_entry(function->body) &&
-                                !function->is_recursive && !function->definition.never_inline;
+        plans[i].is_candidate = plans[i].call_count && function->is_defined && !function->is_recursive &&
+                                !function->definition.never_inline;
         plans[i].is_sole_use =
             plans[i].is_candidate && plans[i].call_count == 1 && !function_has_unknown_callers(function);
     }

@@ -142,6 +142,8 @@ static plait_pass_result run(plait_pass_state *state)
         .aliases = alias_begin(body, scratch),
         .in_regions = ARENA_ZEROED(scratch, memory_set, body->region_size.count),
     };
+    hash_map_reserve(scratch, &self.by_place, store_count);
+    hash_map_reserve(scratch, &self.aliases.bases, store_count);
     const memory_set *later =
         allocations.count ? find_later_reads(&self, plait_get_analysis(state, &dominance_analysis)) : NULL;
     for (plait_block block = 1; block < body_block_limit(body); block++) {

@@ -261,7 +261,7 @@ static plait_pass_result run(plait_pass_state *state)
         .times = ARENA_ZEROED(scratch, uint32_t, body_block_limit(body)),
     };
     hash_map_reserve(scratch, &self.by_place, load_count + store_count);
-    hash_map_reserve(scratch, &self.aliases.bases, (load_count + store_count) / 2);
+    hash_map_reserve(scratch, &self.aliases.bases, load_count + store_count);
     VECTOR_RESERVE(scratch, &self.facts, (size_t)load_count + store_count + 1);
     VECTOR_RESERVE(scratch, &self.writes, store_count);
     /* Fact 0 is none, and time 0 marks a block that the walk has not reached. */

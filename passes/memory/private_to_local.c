@@ -24,7 +24,8 @@ typedef struct {
     hash_map by_symbol; /* a place in `globals`, plus one */
     bitset symbols;     /* by entity index: the keys of that map, for a quick no */
     VECTOR(plait_body *) functions;
-    bool *uses_any; /* by function */
+    bool *uses_any;        /* by function */
+    plait_ref *candidates; /* by op of the table: its symbol, if that belongs to one invocation */
 } localizer;
 
 static private_global *global_of(const localizer *self, plait_ref operand)
@@ -158,20 +159,39 @@ static uint64_t weigh_function(void *context, size_t index)
     return body_weight(self->functions.items[index]) / 4;
 }
 
+static uint64_t weigh_symbol(void *context, size_t index)
+{
+    (void)context, (void)index;
+    return 8;
+}
+
+static void find_candidates(worker *thread, void *context, size_t begin, size_t end)
+{
+    (void)thread;
+    const localizer *self = context;
+    const plait_body *table = self->table;
+    const format_interface *format = table->module->format;
+    for (plait_ref op = (plait_ref)begin; op < end; op++) {
+        bool is_global = op_has(table, op, PLAIT_TRAIT_SYMBOL) && !op_body(table, op);
+        plait_ref symbol = is_global ? format->symbol(table, op).symbol : 0;
+        bool is_candidate = symbol && format->memory_class_of(table, symbol) == MEMORY_INVOCATION &&
+                            type_pointee(table->module, value_type(table, symbol));
+        self->candidates[op] = is_candidate ? symbol : 0;
+    }
+}
+
 static void list_symbols(localizer *self, arena *scratch)
 {
     const plait_body *table = self->table;
-    const format_interface *format = table->module->format;
+    self->candidates = ARENA_ARRAY(scratch, plait_ref, body_node_limit(table));
+    parallel_for(pass_worker(self->state),
+                 &(parallel_range){body_node_limit(table), weigh_symbol, find_candidates, self});
     for (plait_ref op = 0; (op = body_next_op(table, op));) {
         if (op_body(table, op)) {
             VECTOR_PUSH(scratch, &self->functions, op_body(table, op));
-            continue;
-        }
-        plait_ref symbol = op_has(table, op, PLAIT_TRAIT_SYMBOL) ? format->symbol(table, op).symbol : 0;
-        if (symbol && format->memory_class_of(table, symbol) == MEMORY_INVOCATION &&
-            type_pointee(table->module, value_type(table, symbol))) {
-            VECTOR_PUSH(scratch, &self->globals, (private_global){.op = op, .symbol = symbol});
-            *hash_map_at(scratch, &self->by_symbol, symbol) = self->globals.count;
+        } else if (self->candidates[op]) {
+            VECTOR_PUSH(scratch, &self->globals, (private_global){.op = op, .symbol = self->candidates[op]});
+            *hash_map_at(scratch, &self->by_symbol, self->candidates[op]) = self->globals.count;
         }
     }
 }

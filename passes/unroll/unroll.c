@@ -258,7 +258,6 @@ static bool may_take_inner_loops(const unroller *self, uint32_t number)
 /* Returns how many loops it unrolled; `*exposed` says whether any of them was inside another. */
 static uint32_t run_round(unroller *self, plait_rewriter *rewriter, bool *exposed)
 {
-    self->tree = dominance_compute(self->body, self->scratch, self->scratch);
     self->forest = loops_compute(self->body, &self->tree, self->scratch, self->scratch);
     if (self->forest.count == 1)
         return 0;
@@ -302,6 +301,9 @@ static plait_pass_result run(plait_pass_state *state)
     bool goes_on = body_block_limit(self.body) > 3;
     for (uint32_t round = 1; goes_on; round++) {
         arena_mark mark = arena_save(self.scratch);
+        bool is_unedited = !plait_pass_rewriter(state)->control_flow_edits;
+        self.tree = is_unedited ? *(const dominance *)plait_get_analysis(state, &dominance_analysis)
+                                : dominance_compute(self.body, self.scratch, self.scratch);
         goes_on = false;
         total += run_round(&self, plait_pass_rewriter(state), &goes_on);
         arena_restore(self.scratch, mark);
