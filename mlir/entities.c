@@ -317,8 +317,10 @@ mlir_affine_shape mlir_affine_shape_of(const plait_module *module, plait_ref map
 
 /* Dictionaries. */
 
-static int compare_names(text_span a, text_span b)
+static inline int compare_names(text_span a, text_span b)
 {
+    if (a.bytes[0] != b.bytes[0])
+        return (unsigned char)a.bytes[0] - (unsigned char)b.bytes[0];
     int order = memcmp(a.bytes, b.bytes, MIN(a.length, b.length));
     return order ? order : (a.length > b.length) - (a.length < b.length);
 }
@@ -329,13 +331,26 @@ static int compare_entries(const void *a, const void *b, void *module)
     return compare_names(mlir_text(module, first->name), mlir_text(module, second->name));
 }
 
+/* Entries mostly come in order, but for a few at the end, which is insertion sort's best case. */
+static void sort_entries(plait_module *module, mlir_entry *entries, uint32_t count)
+{
+    if (count > SHORT_LIST) {
+        qsort_r(entries, count, sizeof *entries, compare_entries, module);
+        return;
+    }
+    for (uint32_t i = 1; i < count; i++) {
+        mlir_entry entry = entries[i];
+        text_span name = mlir_text(module, entry.name);
+        uint32_t place = i;
+        for (; place && compare_names(mlir_text(module, entries[place - 1].name), name) > 0; place--)
+            entries[place] = entries[place - 1];
+        entries[place] = entry;
+    }
+}
+
 plait_ref mlir_dictionary(plait_module *module, mlir_entry *entries, uint32_t count)
 {
-    uint32_t sorted = 1;
-    while (sorted < count && compare_entries(&entries[sorted - 1], &entries[sorted], module) < 0)
-        sorted++;
-    if (sorted < count)
-        qsort_r(entries, count, sizeof *entries, compare_entries, module);
+    sort_entries(module, entries, count);
     return mlir_compound(module, MLIR_DICTIONARY, (const plait_ref *)entries, 2 * count);
 }
 

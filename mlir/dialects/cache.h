@@ -5,14 +5,8 @@
 #include "support/hash_map.h"
 
 enum {
-    SHAPE_WORDS = 32,
-    REMEMBERED_SHAPES = 256
+    REMEMBERED_SHAPES = 2048
 };
-
-/* All that an op's schema can see of it. */
-typedef struct {
-    uint32_t words[SHAPE_WORDS];
-} op_shape;
 
 typedef struct {
     /* From a hash of a symbol table and a name, to the op that had the name when the table was last indexed.
@@ -22,7 +16,7 @@ typedef struct {
     const plait_body *lacking_table;
     uint32_t lacking_size;
 
-    op_shape verified[REMEMBERED_SHAPES];
+    uint64_t verified[REMEMBERED_SHAPES]; /* the shapes of ops that fit their schemas */
 } thread_cache;
 
 /* The calling thread's. */

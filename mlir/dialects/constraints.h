@@ -1,4 +1,4 @@
-/* The classes of types and kinds of attributes that schemas ask for, and helpers for making attributes. */
+/* The classes of types and kinds of attributes that schemas ask for. */
 #pragma once
 
 #include "mlir/syntax.h"
@@ -122,21 +122,3 @@ static inline uint32_t array_length(const plait_module *module, plait_ref array)
 
 integer_list array_integers(const plait_module *module, plait_ref array, arena *memory);
 plait_ref integer_array(plait_module *module, uint32_t width, const int64_t *values, uint32_t count);
-
-/* A dictionary that is being put together. */
-
-typedef struct {
-    plait_module *module;
-    arena *memory;
-    VECTOR(mlir_entry) list;
-} entry_list;
-
-entry_list entries_from(plait_module *module, plait_ref dictionary, arena *memory);
-
-/* Each is linear in the length of the list. */
-plait_ref entries_get(const entry_list *entries, const char *name);
-plait_ref entries_take(entry_list *entries, const char *name);
-void entries_set(entry_list *entries, text_span name, plait_ref value);
-
-/* None if there is no entry. */
-plait_ref entries_dictionary(entry_list *entries);

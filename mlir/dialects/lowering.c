@@ -101,16 +101,9 @@ static const char *gather_property(op_lowering *self, const property_definition 
     return NULL;
 }
 
-/* As mlir-opt does. */
-static void drop_unknown_properties(op_lowering *self)
+static bool is_property(const void *schema, text_span name)
 {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < self->properties.list.count; i++) {
-        mlir_entry entry = self->properties.list.items[i];
-        if (find_property(self->instance.schema, mlir_text(self->instance.module, entry.name)))
-            self->properties.list.items[kept++] = entry;
-    }
-    self->properties.list.count = kept;
+    return find_property(schema, name) != NULL;
 }
 
 static const char *lower_by_schema(op_lowering *self, mlir_lowered_op *lowered)
@@ -127,7 +120,7 @@ static const char *lower_by_schema(op_lowering *self, mlir_lowered_op *lowered)
     for (uint32_t i = 0; !fault && i < MOST_PROPERTIES && schema->properties[i].name; i++)
         fault = gather_property(self, &schema->properties[i], &attributes);
     if (!schema->keeps_unknown_properties)
-        drop_unknown_properties(self);
+        entries_filter(&self->properties, is_property, schema); /* as mlir-opt does */
     if (!fault)
         fault = instance_lay_out(instance, entries_get(&self->properties, SEGMENT_SIZES));
     if (!fault && schema->lower)

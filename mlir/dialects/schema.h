@@ -3,6 +3,7 @@
 #pragma once
 
 #include "mlir/dialects/constraints.h"
+#include "mlir/dialects/entry_list.h"
 #include "mlir/dialects/table.h"
 
 enum {

@@ -99,81 +99,59 @@ static const char *check_view(const mlir_op *view, arena *scratch)
     return fault ? fault : instance_check(&instance);
 }
 
-/* Shapes. The first word holds the code and the length, so equal words mean equal lengths. */
+/* Shapes: all that an op's schema can see of it, as a 64-bit fingerprint. If two agreed by chance, one op
+ * would go unchecked; the odds are 2^-64 for each op. */
 
-typedef struct {
-    op_shape shape;
-    uint32_t length;
-    uint32_t hash;
-} shape_key;
-
-static inline void add_word(shape_key *key, uint32_t word)
+static inline uint64_t add_pair(uint64_t shape, uint32_t first, uint32_t second)
 {
-    key->shape.words[key->length++ % SHAPE_WORDS] = word;
-    key->hash = (key->hash ^ word) * 0x9e3779b1u;
+    return hash_mix(shape, (uint64_t)first << 32 | second);
 }
 
-/* A value or a constant counts by its type. The tags keep those, edges and literals apart. verify_body checks
- * what edges pass. */
-static inline void add_operands(shape_key *key, const plait_body *body, const ir_node *node)
+/* A value or a constant counts by its type. verify_body checks what edges pass. */
+static inline uint64_t add_operands(uint64_t shape, const plait_body *body, const ir_node *node)
 {
     for (uint32_t i = 0; i < node->operand_count; i++) {
         plait_ref operand = body->operands[node->operands + i];
         if (LIKELY(ref_is_local(operand))) {
-            add_word(key, ref_index(node_at(body, operand)->type));
+            shape = add_pair(shape, node_at(body, operand)->type, 0);
         } else if (ref_is_entity(operand) && entity_at(body->module, operand)->kind != ENTITY_LITERAL) {
-            add_word(key, entity_at(body->module, operand)->type);
-            add_word(key, entity_at(body->module, operand)->code);
+            const entity *constant = entity_at(body->module, operand);
+            shape = add_pair(shape, constant->type, constant->code);
         } else {
-            add_word(key, ref_is_edge(operand) ? ref_make(REF_EDGE, 0) : operand);
+            shape = add_pair(shape, 0, ref_is_edge(operand) ? ref_make(REF_EDGE, 0) : operand);
         }
     }
+    return shape;
 }
 
 /* The schemas of the ops that steer control look at no more than each region's one block and its terminator.
- */
-static bool add_regions(shape_key *key, const plait_body *body, plait_ref op)
+ * 0 for any other op. */
+static uint64_t add_regions(uint64_t shape, const plait_body *body, plait_ref op)
 {
     if (!meaning_of(body, op))
-        return false;
+        return 0;
     FOR_EACH_REGION(region, body, op_first_region(body, op)) {
         const ir_block *block = block_at(body, region_at(body, region)->first_block);
         const ir_node *terminator = node_at(body, block->last_op);
         if (block->next)
-            return false;
-        add_word(key, ref_make(REF_EDGE, 1 + (block->region != 0)));
+            return 0;
+        shape = add_pair(shape, 1u + (block->region != 0), terminator->code);
         for (plait_ref argument = block->first_argument; argument; argument = node_at(body, argument)->next)
-            add_word(key, node_at(body, argument)->type);
-        add_word(key, ref_make(REF_EDGE, 3u + terminator->code));
-        add_operands(key, body, terminator);
+            shape = add_pair(shape, node_at(body, argument)->type, CODE_ARGUMENT);
+        shape = add_operands(add_pair(shape, 0, terminator->operand_count), body, terminator);
     }
-    return true;
+    return shape;
 }
 
-/* Returns where the shape would be remembered, or NULL if it cannot be. */
-static inline op_shape *shape_of(const plait_body *body, plait_ref op, thread_cache *cache, shape_key *key)
+/* 0 if the verdict on the op cannot be remembered. */
+static inline uint64_t shape_of(const plait_body *body, plait_ref op)
 {
     const ir_node *node = node_at(body, op);
-    key->length = 1;
-    key->hash = node->code;
-    add_word(key, node->attributes);
-    uint32_t results = 0;
-    do
-        add_word(key, node[results].type);
-    while (node[results++].flags & NODE_MORE_RESULTS);
-    add_operands(key, body, node);
-    if ((node->regions && !add_regions(key, body, op)) || key->length > SHAPE_WORDS)
-        return NULL;
-    key->shape.words[0] = node->code | results << 16 | key->length << 24;
-    return &cache->verified[(uint64_t)key->hash * REMEMBERED_SHAPES >> 32];
-}
-
-static inline bool is_remembered(const op_shape *remembered, const shape_key *key)
-{
-    uint32_t difference = 0;
-    for (uint32_t i = 0; i < key->length; i++)
-        difference |= remembered->words[i] ^ key->shape.words[i];
-    return !difference;
+    uint64_t shape = add_pair(add_pair(0, node->code, node->operand_count), node->attributes, node->type);
+    for (const ir_node *result = node; result->flags & NODE_MORE_RESULTS; result++)
+        shape = add_pair(shape, result[1].type, CODE_EXTRA_RESULT);
+    shape = add_operands(shape, body, node);
+    return node->regions ? add_regions(shape, body, op) : shape;
 }
 
 /* Surroundings. */
@@ -201,16 +179,14 @@ static const char *check_surroundings(const plait_body *body, plait_ref op, cons
 static const char *check_op(const plait_body *body, plait_ref op, const op_schema *schema,
                             thread_cache *cache, arena *scratch)
 {
-    shape_key key;
-    op_shape *remembered = shape_of(body, op, cache, &key);
-    if (UNLIKELY(!remembered || !is_remembered(remembered, &key))) {
+    uint64_t shape = shape_of(body, op), *remembered = &cache->verified[shape % REMEMBERED_SHAPES];
+    if (UNLIKELY(!shape || *remembered != shape)) {
         mlir_op view;
         mlir_view_op(body, op, scratch, &view);
         const char *fault = check_view(&view, scratch);
         if (fault)
             return fault;
-        if (remembered)
-            memcpy(remembered, &key.shape, key.length * sizeof *key.shape.words);
+        *remembered = shape;
     }
     return check_surroundings(body, op, schema, scratch);
 }

@@ -82,9 +82,6 @@ static plait_ref parse_array_text(mlir_parser *parser, text_span text)
 /* Arrays directly in an op's dictionary are what repeats from one function's attributes to the next. */
 static plait_ref parse_array(mlir_parser *parser)
 {
-    plait_ref recent = parser->entity_depth == 1 ? accept_recent_text(parser) : 0;
-    if (recent)
-        return recent;
     const char *problem;
     const char *end = parser->entity_depth == 1 ? skip_brackets(parser->at, parser->scratch, &problem) : NULL;
     return end ? parse_once(parser, span_between(parser->at, end), parse_array_text)
@@ -109,21 +106,46 @@ static bool is_new_key(arena *scratch, dictionary_builder *builder, plait_ref na
     return !hash_map_get(&builder->names, name);
 }
 
-static bool parse_entry(mlir_parser *parser, dictionary_builder *builder)
+/* The value is none after an error. */
+static mlir_entry parse_entry_text(mlir_parser *parser)
 {
     const char *position = parser->at;
     text_span text;
     if (!parse_name(parser, &text, "attribute name"))
-        return false;
+        return (mlir_entry){0};
     if (!text.length)
-        return syntax_error(parser, position, "expected valid attribute name");
+        return (mlir_entry){.value = syntax_error(parser, position, "expected valid attribute name")};
     plait_ref name = mlir_string(parser->module, text);
-    if (!is_new_key(parser->scratch, builder, name))
+    return (mlir_entry){name, accept_char(parser, '=') ? mlir_parse_attribute(parser, 0)
+                                                       : mlir_unit(parser->module)};
+}
+
+/* Ops whose text differs, such as functions and calls, still share most entries of their dictionaries. */
+static mlir_entry find_or_parse_entry(mlir_parser *parser)
+{
+    const char *start = parser->at;
+    if (parser->entity_depth > 1 || !starts_identifier(*start))
+        return parse_entry_text(parser);
+    const mlir_entry *recent = accept_recent_text(parser, ",}");
+    if (recent)
+        return *recent;
+    text_needs outer = memo_begin(parser);
+    mlir_entry entry = parse_entry_text(parser);
+    add_recent_text(parser, outer, span_between(start, parser->at), entry);
+    return entry;
+}
+
+static bool parse_entry(mlir_parser *parser, dictionary_builder *builder)
+{
+    const char *position = parser->at;
+    mlir_entry entry = find_or_parse_entry(parser);
+    if (!entry.value)
+        return false;
+    if (!is_new_key(parser->scratch, builder, entry.name))
         return syntax_error(parser, position, "duplicate key '%.*s' in dictionary attribute",
-                            TEXT_ARGUMENTS(text));
-    plait_ref value = accept_char(parser, '=') ? mlir_parse_attribute(parser, 0) : mlir_unit(parser->module);
-    VECTOR_PUSH(parser->scratch, &builder->entries, (mlir_entry){name, value});
-    return value != 0;
+                            TEXT_ARGUMENTS(mlir_text(parser->module, entry.name)));
+    VECTOR_PUSH(parser->scratch, &builder->entries, entry);
+    return true;
 }
 
 static bool parse_entries(mlir_parser *parser, dictionary_builder *builder)

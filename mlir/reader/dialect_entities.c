@@ -167,18 +167,25 @@ static plait_ref with_trailing_type(mlir_parser *parser, plait_ref attribute)
 static plait_ref parse_dialect_entity(mlir_parser *parser, text_span name)
 {
     const char *end = span_end(name), *problem;
-    plait_ref recent = *end == '<' ? accept_recent_text(parser) : 0;
+    bool has_brackets = *end == '<';
+    const mlir_entry *recent = has_brackets ? accept_recent_text(parser, NULL) : NULL;
     if (recent)
-        return recent;
-    if (*end == '<' && !(end = skip_brackets(end, parser->scratch, &problem))) {
+        return recent->value;
+    if (has_brackets && !(end = skip_brackets(end, parser->scratch, &problem))) {
         if (!*problem)
             return syntax_error(parser, span_end(name), "unbalanced '<' character in pretty dialect name");
         return syntax_error(parser, problem, "unbalanced '%c' character in pretty dialect name", *problem);
     }
-    /* What an alias stands for is there to be said once. */
     text_span text = span_between(name.bytes, end);
-    return offset_of(parser, name.bytes) == parser->defining ? parse_dialect_text(parser, text)
-                                                             : parse_once(parser, text, parse_dialect_text);
+    /* What an alias stands for is there to be said once. */
+    if (offset_of(parser, name.bytes) == parser->defining)
+        return parse_dialect_text(parser, text);
+    if (!has_brackets)
+        return parse_once(parser, text, parse_dialect_text);
+    text_needs outer = memo_begin(parser);
+    plait_ref value = parse_once(parser, text, parse_dialect_text);
+    add_recent_text(parser, outer, text, (mlir_entry){.value = value});
+    return value;
 }
 
 plait_ref parse_extended(mlir_parser *parser, plait_ref type)

@@ -1,14 +1,15 @@
-/* Remembers what pieces of text mean, so that each is parsed once, by whichever thread meets it first. */
+/* Remembers what pieces of text mean, so that each is parsed once, by whichever thread meets it first. In
+ * front of that shared table each thread has a small one, which finds text by its first bytes. */
 #include "mlir/reader/parser.h"
 
 enum {
     /* Text that never repeats must not cost much memory. */
     MOST_MEMO_BYTES_PER_THREAD = 4 << 20,
     LONGEST_KEY = 16 << 10,
-    RECENT_PREFIX = 3 * sizeof(uint64_t)
+    RECENT_PREFIX = 4 * sizeof(uint64_t)
 };
 
-typedef struct memo_entry {
+typedef struct {
     intern_node node; /* `value` is the length of the key */
     text_needs needs;
     char key[]; /* the value follows, aligned */
@@ -35,18 +36,20 @@ static void add_needs(mlir_parser *parser, text_needs more)
     parser->needs.expansion = MIN(parser->needs.expansion + more.expansion, REF_INDEX_LIMIT);
 }
 
-static const void *use_entry(mlir_parser *parser, const memo_entry *entry)
+/* False if what a remembered text needs is not defined yet. */
+static bool take_needs(mlir_parser *parser, text_needs needs)
 {
-    if (!entry || entry->needs.latest_alias > offset_of(parser, parser->at))
-        return NULL;
-    add_needs(parser, entry->needs);
-    return (const char *)entry + value_offset(entry->node.value);
+    if (needs.latest_alias > offset_of(parser, parser->at))
+        return false;
+    add_needs(parser, needs);
+    return true;
 }
 
 const void *memo_find(mlir_parser *parser, text_span key, uint32_t hash)
 {
     intern_cursor cursor = intern_begin(&parser->reader->memo, hash);
-    return use_entry(parser, search(&cursor, key));
+    const memo_entry *entry = search(&cursor, key);
+    return entry && take_needs(parser, entry->needs) ? (const char *)entry + value_offset(key.length) : NULL;
 }
 
 text_needs memo_begin(mlir_parser *parser)
@@ -78,42 +81,16 @@ void memo_add(mlir_parser *parser, text_needs outer, text_span key, uint32_t has
     add_needs(parser, outer);
 }
 
-static const memo_entry **recent_slot(const mlir_parser *parser)
-{
-    uint64_t words[RECENT_PREFIX / sizeof(uint64_t)];
-    memcpy(words, parser->at, sizeof words);
-    return &parser->thread->recent_texts[hash_mix(hash_mix(words[0], words[1] * 3), words[2]) % RECENT_TEXTS];
-}
-
-/* None unless the entry may be used here. */
-static plait_ref accept_entry(mlir_parser *parser, const memo_entry *entry)
-{
-    const plait_ref *value = use_entry(parser, entry);
-    if (value)
-        advance_to(parser, parser->at + entry->node.value);
-    return value ? *value : 0;
-}
-
-plait_ref accept_recent_text(mlir_parser *parser)
-{
-    const memo_entry *entry = *recent_slot(parser);
-    bool is_here = entry && entry->node.value <= parser->end - parser->at &&
-                   memcmp(entry->key, parser->at, entry->node.value) == 0;
-    return is_here ? accept_entry(parser, entry) : 0;
-}
-
 plait_ref parse_once(mlir_parser *parser, text_span text, plait_ref (*parse)(mlir_parser *, text_span))
 {
     if (text.length > LONGEST_KEY)
         return parse(parser, text);
     uint32_t hash = (uint32_t)hash_bytes(text.bytes, text.length, 0);
-    intern_cursor cursor = intern_begin(&parser->reader->memo, hash);
-    const memo_entry *entry = search(&cursor, text);
-    if (entry && text.length >= RECENT_PREFIX && (span_end(text)[-1] == '>' || span_end(text)[-1] == ']'))
-        *recent_slot(parser) = entry;
-    plait_ref known = accept_entry(parser, entry);
-    if (known)
-        return known;
+    const plait_ref *known = memo_find(parser, text, hash);
+    if (known) {
+        advance_to(parser, span_end(text));
+        return *known;
+    }
     text_needs outer = memo_begin(parser);
     plait_ref result = parse(parser, text);
     if (result && parser->at == skip_trivia(span_end(text)))
@@ -121,4 +98,34 @@ plait_ref parse_once(mlir_parser *parser, text_span text, plait_ref (*parse)(mli
     else
         memo_drop(parser, outer);
     return result;
+}
+
+static recent_text *recent_slot(const mlir_parser *parser, const char *start)
+{
+    uint64_t words[RECENT_PREFIX / sizeof(uint64_t)];
+    memcpy(words, start, sizeof words);
+    uint64_t hash = hash_mix(hash_mix(words[0], words[1] * 3), hash_mix(words[2], words[3] * 5));
+    return &parser->thread->recent_texts[hash % RECENT_TEXTS];
+}
+
+const mlir_entry *accept_recent_text(mlir_parser *parser, const char *followers)
+{
+    const recent_text *recent = recent_slot(parser, parser->at);
+    if (!recent->length || recent->length > parser->end - parser->at)
+        return NULL;
+    const char *end = parser->at + recent->length;
+    if ((followers && *end != followers[0] && *end != followers[1]) ||
+        memcmp(parser->text + recent->offset, parser->at, recent->length) != 0 ||
+        !take_needs(parser, recent->needs))
+        return NULL;
+    advance_to(parser, end);
+    return &recent->meaning;
+}
+
+void add_recent_text(mlir_parser *parser, text_needs outer, text_span text, mlir_entry meaning)
+{
+    if (meaning.value && text.length <= LONGEST_KEY)
+        *recent_slot(parser, text.bytes) =
+            (recent_text){offset_of(parser, text.bytes), (uint32_t)text.length, parser->needs, meaning};
+    add_needs(parser, outer);
 }

@@ -50,8 +50,22 @@ typedef struct {
 
 typedef VECTOR(distinct_use) distinct_use_vector;
 
+/* What a piece of text took from outside itself. */
+typedef struct {
+    uint32_t latest_alias; /* the offset of the last definition that it needs */
+    uint32_t expansion;    /* see mlir_alias */
+} text_needs;
+
+/* A piece of the source, and what it stood for: a type or an attribute, or a dictionary's entry. */
+typedef struct {
+    uint32_t offset;
+    uint32_t length;
+    text_needs needs;
+    mlir_entry meaning;
+} recent_text;
+
 enum {
-    RECENT_TEXTS = 256
+    RECENT_TEXTS = 512
 };
 
 /* What one thread keeps until the reading ends. */
@@ -59,7 +73,7 @@ typedef struct {
     distinct_use_vector distinct_uses;
     arena *memory; /* the module's */
     size_t memo_size;
-    const struct memo_entry *recent_texts[RECENT_TEXTS]; /* by how they start */
+    recent_text recent_texts[RECENT_TEXTS]; /* by how they start */
 } reader_thread;
 
 /* A name for some results, an argument or a block. */
@@ -115,12 +129,6 @@ typedef struct {
     plait_body *own_body;    /* an isolated op's, once it has a region */
     u32_vector implicit_ops; /* terminators that the syntax left out, which share its location */
 } op_frame;
-
-/* What a piece of text took from outside itself. */
-typedef struct {
-    uint32_t latest_alias; /* the offset of the last definition that it needs */
-    uint32_t expansion;    /* see mlir_alias */
-} text_needs;
 
 struct mlir_parser {
     const char *at;
@@ -298,9 +306,12 @@ static inline void memo_forbid(mlir_parser *parser)
     parser->needs.latest_alias = UINT32_MAX;
 }
 
-/* Steps over a long type or attribute in brackets that this thread met lately, without looking for its end.
- */
-plait_ref accept_recent_text(mlir_parser *parser);
+/* Steps over text that this thread met lately, without looking for its end. It must be followed by one of
+ * the two `followers`, unless they are NULL. NULL if there is no such text here. */
+const mlir_entry *accept_recent_text(mlir_parser *parser, const char *followers);
+
+/* As memo_add, but for accept_recent_text. The text is in the source. */
+void add_recent_text(mlir_parser *parser, text_needs outer, text_span text, mlir_entry meaning);
 
 /* Parses a type or an attribute that is exactly this text, unless that has been done before. */
 plait_ref parse_once(mlir_parser *parser, text_span text, plait_ref (*parse)(mlir_parser *, text_span));

@@ -124,10 +124,10 @@ static mlir_module_data *create_data(const mlir_source *source, const mlir_read_
     return data;
 }
 
-static void create_module(worker *self, source_reader *reader, const mlir_source *source, bool trusts_braces)
+static void create_module(worker *self, source_reader *reader, const mlir_source *source, bool is_thorough)
 {
     mlir_module_data *data = create_data(source, reader->options);
-    reader->outline = scan_source(self, data->source, trusts_braces);
+    reader->outline = scan_source(self, data->source, is_thorough);
     size_t entity_count =
         data->source.length / BYTES_PER_ENTITY + reader->outline.region_count * ENTITIES_PER_REGION;
     uint32_t count;
@@ -149,22 +149,21 @@ static void destroy_reader(source_reader *reader)
     outline_destroy(&reader->outline);
 }
 
-/* The scan looks for aliases only outside braces. If it miscounted them, a second attempt looks everywhere.
- */
+/* If the scan missed an alias, a second attempt looks everywhere. */
 static plait_module *parse_module(worker *self, const mlir_source *source, const mlir_read_options *options,
                                   plait_diagnostics *out)
 {
-    for (bool trusts_braces = true;; trusts_braces = false) {
+    for (bool is_thorough = false;; is_thorough = true) {
         source_reader reader = {.options = options};
         plait_diagnostics problems = {0};
-        create_module(self, &reader, source, trusts_braces);
+        create_module(self, &reader, source, is_thorough);
         read_aliases(self, &reader);
         bool parsed = parse_file(self, &reader, &problems);
         destroy_reader(&reader);
         if (parsed)
             return reader.module;
         module_destroy(reader.module);
-        if (!trusts_braces || !atomic_load_explicit(&reader.misses_aliases, memory_order_relaxed)) {
+        if (is_thorough || !atomic_load_explicit(&reader.misses_aliases, memory_order_relaxed)) {
             diagnostics_move(out, &problems);
             return NULL;
         }

@@ -8,16 +8,17 @@
 enum {
     SLICE_SIZE = 16 << 10,
     BLOCK_SIZE = 64,
-    BYTES_PER_WEIGHT = 128
+    BYTES_PER_WEIGHT = 128,
+    PREFETCH_DISTANCE = 1024
 };
 
 typedef struct {
     text_span source;
     source_outline outline;
-    bool trusts_braces;
+    bool is_thorough;
 } source_scan;
 
-/* A walk over the braces and the marks of one slice that are outside strings and comments. */
+/* A walk over the places of two characters, outside strings and comments. */
 typedef struct {
     const char *block;
     const char *next;
@@ -36,22 +37,36 @@ static uint64_t prefix_xor(uint64_t bits)
     return bits ^ bits << 32;
 }
 
-/* A backslash or a comment ends a block early, and the next begins after it. */
-static inline void read_block(event_cursor *cursor, signed char mark, signed char other_mark)
+static inline uint64_t block_mask(const char *block, signed char one, signed char other)
 {
-    uint64_t quotes = 0, backslashes = 0, slashes = 0, events = 0;
-    cursor->block = cursor->next;
+    uint64_t mask = 0;
 #pragma GCC unroll 4
     for (unsigned i = 0; i < BLOCK_SIZE; i += LANE_COUNT) {
-        byte_lanes text = load_lanes(cursor->block + i);
-        quotes |= (uint64_t)lane_mask(text == '"') << i;
-        backslashes |= (uint64_t)lane_mask(text == '\\') << i;
-        slashes |= (uint64_t)lane_mask(text == '/') << i;
-        events |= (uint64_t)lane_mask((text == '{') | (text == '}') | (text == mark) | (text == other_mark))
-                  << i;
+        byte_lanes text = load_lanes(block + i);
+        mask |= (uint64_t)lane_mask((text == one) | (text == other)) << i;
     }
-    uint64_t strings = prefix_xor(quotes) ^ cursor->in_string;
-    uint64_t stops = (backslashes & strings) | (slashes & ~strings);
+    return mask;
+}
+
+static inline bool has_any_slash(const char *block)
+{
+    byte_lanes found = {0};
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < BLOCK_SIZE; i += LANE_COUNT)
+        found |= (load_lanes(block + i) == '/') | (load_lanes(block + i) == '\\');
+    return lane_mask(found) != 0;
+}
+
+/* A backslash or a comment ends a block early, and the next begins after it. */
+static inline __attribute__((always_inline)) void read_block(event_cursor *cursor, signed char mark,
+                                                             signed char other_mark)
+{
+    const char *block = cursor->block = cursor->next;
+    __builtin_prefetch((const char *)((uintptr_t)block + PREFETCH_DISTANCE));
+    uint64_t strings = prefix_xor(block_mask(block, '"', '"')) ^ cursor->in_string;
+    uint64_t events = block_mask(block, mark, other_mark), stops = 0;
+    if (UNLIKELY(has_any_slash(block)))
+        stops = (block_mask(block, '\\', '\\') & strings) | (block_mask(block, '/', '/') & ~strings);
     if (cursor->end - cursor->block < BLOCK_SIZE)
         stops |= UINT64_C(1) << (cursor->end - cursor->block);
     cursor->events = events & ~strings & ((stops & -stops) - 1);
@@ -67,7 +82,8 @@ static inline void read_block(event_cursor *cursor, signed char mark, signed cha
 }
 
 /* NULL at the end. */
-static inline const char *next_event(event_cursor *cursor, signed char mark, signed char other_mark)
+static inline __attribute__((always_inline)) const char *next_event(event_cursor *cursor, signed char mark,
+                                                                    signed char other_mark)
 {
     while (!cursor->events) {
         if (cursor->next >= cursor->end)
@@ -85,14 +101,26 @@ static event_cursor events_of(const source_scan *scan, const source_slice *slice
                           .end = scan->source.bytes + slice[1].begin};
 }
 
-static int32_t depth_change(char event)
+static int32_t depth_change(char brace)
 {
-    return (event == '{') - (event == '}');
+    return brace == '{' ? 1 : -1;
 }
 
-static bool may_start_op(const char *line)
+/* The first character that is no blank in the first line that starts after `at` and before `end`. NULL if
+ * there is no such line. */
+static const char *next_line(const char *at, const char *end)
 {
-    return *line == '"' || *line == '#' || *line == '!' || starts_identifier(*line);
+    const char *line = memchr(at, '\n', (size_t)(end - at));
+    return line ? line + 1 + strspn(line + 1, " \t") : NULL;
+}
+
+/* The first line between two braces that looks like the start of an op; NULL if none does. */
+static const char *find_cut(const char *at, const char *end)
+{
+    while ((at = next_line(at, end)) && at < end)
+        if (*at == '"' || *at == '#' || *at == '!' || starts_identifier(*at))
+            return at;
+    return NULL;
 }
 
 /* Leaves depths relative to the slice's start, and in `depth` the one at its end. */
@@ -101,17 +129,18 @@ static void outline_slice(const source_scan *scan, source_slice *slice)
     event_cursor cursor = events_of(scan, slice);
     int32_t depth = 0, lowest = 0, cut_depth = INT32_MAX;
     uint32_t region_count = 0;
-    for (const char *event; (event = next_event(&cursor, '\n', '\n'));) {
-        depth += depth_change(*event);
-        lowest = MIN(lowest, depth);
-        region_count += (*event == '{') & (event[1] <= '\r');
-        if (LIKELY(depth >= cut_depth) || *event != '\n')
-            continue;
-        const char *line = event + 1 + strspn(event + 1, " \t");
-        if (line < cursor.end && may_start_op(line)) {
-            slice->cut = (uint32_t)(line - scan->source.bytes);
+    for (const char *previous = cursor.next, *brace;; previous = brace) {
+        brace = next_event(&cursor, '{', '}');
+        const char *cut = UNLIKELY(depth < cut_depth) ? find_cut(previous, brace ? brace : cursor.end) : NULL;
+        if (cut) {
+            slice->cut = (uint32_t)(cut - scan->source.bytes);
             cut_depth = depth;
         }
+        if (!brace)
+            break;
+        depth += depth_change(*brace);
+        lowest = MIN(lowest, depth);
+        region_count += (*brace == '{') & (brace[1] <= '\r');
     }
     slice->depth = depth;
     slice->region_count = region_count;
@@ -141,22 +170,30 @@ static void find_slice_starts(worker *self, void *context, size_t begin, size_t 
 
 static bool may_define_aliases(const source_scan *scan, size_t slice)
 {
-    return !scan->trusts_braces || scan->outline.slices[slice].lowest_depth <= 0;
+    return scan->is_thorough || scan->outline.slices[slice].lowest_depth <= 0;
+}
+
+static void note_if_definition(const source_scan *scan, const char *at, u32_vector *found)
+{
+    if (*at != '#' && *at != '!')
+        return;
+    text_span name = sigil_name_at(at);
+    if (*skip_trivia(span_end(name)) == '=' && name.length > 1 && !memchr(name.bytes, '.', name.length))
+        VECTOR_PUSH(NULL, found, (uint32_t)(at - scan->source.bytes));
 }
 
 static void find_aliases_in_slice(const source_scan *scan, size_t index)
 {
-    const source_slice *slice = &scan->outline.slices[index];
-    event_cursor cursor = events_of(scan, slice);
+    event_cursor cursor = events_of(scan, &scan->outline.slices[index]);
     u32_vector found = {0};
-    int32_t depth = slice->depth;
-    for (const char *event; (event = next_event(&cursor, '#', '!'));) {
-        depth += depth_change(*event);
-        if ((depth > 0 && scan->trusts_braces) || depth_change(*event))
-            continue;
-        text_span name = sigil_name_at(event);
-        if (*skip_trivia(span_end(name)) == '=' && name.length > 1 && !memchr(name.bytes, '.', name.length))
-            VECTOR_PUSH(NULL, &found, (uint32_t)(event - scan->source.bytes));
+    if (scan->is_thorough) {
+        for (const char *sigil; (sigil = next_event(&cursor, '#', '!'));)
+            note_if_definition(scan, sigil, &found);
+    } else {
+        for (const char *line = index ? next_line(cursor.next, cursor.end)
+                                      : cursor.next + strspn(cursor.next, " \t");
+             line; line = line < cursor.end ? next_line(line, cursor.end) : NULL)
+            note_if_definition(scan, line, &found);
     }
     scan->outline.alias_offsets[index] = found;
 }
@@ -200,14 +237,14 @@ static void outline_source(worker *self, source_scan *scan)
     }
 }
 
-source_outline scan_source(worker *self, text_span source, bool trusts_braces)
+source_outline scan_source(worker *self, text_span source, bool is_thorough)
 {
     uint32_t count = (uint32_t)MAX(source.length / SLICE_SIZE, 1);
     source_scan scan = {.source = source,
                         .outline = {.slices = memory_zeroed(count + 1, sizeof(source_slice)),
                                     .slice_count = count,
                                     .alias_offsets = memory_zeroed(count, sizeof(u32_vector))},
-                        .trusts_braces = trusts_braces};
+                        .is_thorough = is_thorough};
     scan.outline.slices[count].begin = (uint32_t)source.length;
     if (count > 1)
         outline_source(self, &scan);
@@ -227,7 +264,7 @@ bool closes_before(const char *at, const char *end)
 {
     event_cursor cursor = {.next = at, .end = end};
     int32_t depth = 0;
-    for (const char *event; depth >= 0 && (event = next_event(&cursor, '{', '{'));)
+    for (const char *event; depth >= 0 && (event = next_event(&cursor, '{', '}'));)
         depth += depth_change(*event);
     return depth < 0;
 }

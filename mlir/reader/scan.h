@@ -22,10 +22,9 @@ typedef struct {
     u32_vector *alias_offsets; /* by slice: of each `#name =` and `!name =` */
 } source_outline;
 
-/* Looks for aliases outside braces, or with `trusts_braces` off, everywhere. The outline is only a guess,
- * since
- * `//` in a dialect's text is no comment. */
-source_outline scan_source(worker *self, text_span source, bool trusts_braces);
+/* Looks for aliases at the starts of lines that may be outside braces, or if it is thorough, everywhere. The
+ * outline is only a guess, since `//` in a dialect's text is no comment. */
+source_outline scan_source(worker *self, text_span source, bool is_thorough);
 void outline_destroy(source_outline *outline);
 
 /* Whether a brace that is open at `at` closes before `end`, which is the end of a line. */
