@@ -4,13 +4,10 @@
 #include "driver/flag_file.h"
 #include "ir/diagnostics.h"
 #include "mlir/mlir.h"
+#include "runtime/scheduler/scheduler.h"
 #include "support/arena_printf.h"
 
 #include <ctype.h>
-
-enum {
-    THREAD_LIMIT = 1024
-};
 
 /* One flag as it was written. */
 typedef struct {

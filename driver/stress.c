@@ -34,33 +34,21 @@ static const char *difference(const trial_outcome *serial, const trial_outcome *
     return trial->statistics != serial->statistics ? "counts different statistics" : NULL;
 }
 
-static buffer read_journal(stress_search *self, trial_plan plan)
+/* A hundred times as long as the serial run took, and time for a busy machine. */
+static unsigned patience_after(uint64_t serial_start)
 {
-    buffer text = {0};
-    trial_outcome outcome;
-    plan.patience *= 10;
-    plan.journal = tmpfile();
-    if (!plan.journal)
-        return text;
-    stress_run_trial(self->request, &plan, &outcome, self->out);
-    rewind(plan.journal);
-    for (size_t got; (got = fread(buffer_reserve(&text, BUFSIZ), 1, BUFSIZ, plan.journal));)
-        text.size += got;
-    (void)fclose(plan.journal);
-    return text;
+    return 20 + (unsigned)((clock_now() - serial_start) / 10000000);
 }
 
-/* The serial journal's first entry that the other lacks; NULL if there is none. */
-static const char *first_difference(const buffer *serial, const buffer *other)
+static buffer read_journal(stress_search *self, trial_plan plan, bool *was_cut_short)
 {
-    size_t entry = 0;
-    for (size_t at = 0, strings = 0; at < serial->size; at++) {
-        if (at == other->size || serial->bytes[at] != other->bytes[at])
-            return serial->bytes + entry;
-        if (!serial->bytes[at] && ++strings % 3 == 0)
-            entry = at + 1;
-    }
-    return NULL;
+    stress_journal journal;
+    *was_cut_short = false;
+    if (!journal_open(&journal))
+        return (buffer){0};
+    plan.journal = &journal;
+    stress_run_trial(self->request, &plan, &(trial_outcome){0}, self->out);
+    return journal_close(&journal, was_cut_short);
 }
 
 static void append_word(buffer *out, const char *prefix, const char *word)
@@ -140,20 +128,23 @@ static void set_seed(stress_search *self, uint64_t seed)
 /* Tries one thread first, where a seed replays exactly. */
 static void locate(stress_search *self, uint64_t seed)
 {
-    buffer serial = read_journal(self, (trial_plan){.threads = 1});
-    buffer_string(&serial);
+    bool was_cut_short;
+    uint64_t began = clock_now();
+    buffer serial = read_journal(self, (trial_plan){.threads = 1}, &was_cut_short), other = {0};
+    self->plan.patience = patience_after(began);
     unsigned threads = self->plan.threads;
     const char *entry = NULL;
     for (unsigned tried = 0; tried < TRIES_TO_LOCATE && !entry; tried++) {
         self->plan.threads = tried < TRIES_TO_LOCATE / 4 ? 1 : threads;
         set_seed(self, seed + tried);
-        buffer other = read_journal(self, self->plan);
-        entry = first_difference(&serial, &other);
         buffer_free(&other);
+        other = read_journal(self, self->plan, &was_cut_short);
+        entry = was_cut_short ? other.bytes : journal_first_difference(&serial, &other);
     }
     if (!entry)
         set_seed(self, seed);
     report_place(self, entry);
+    buffer_free(&other);
     buffer_free(&serial);
 }
 
@@ -176,7 +167,7 @@ bool stress_compare(const stress_request *request, plait_diagnostics *out)
         return false;
     if (!self.serial.was_set_up) /* the real run will say why */
         return true;
-    unsigned patience = 60 + (unsigned)((clock_now() - began) / 10000000);
+    unsigned patience = patience_after(began);
     source_place place = {.file = text_of(input_name(request->path))};
     for (uint32_t run = 0; run < settings->stress_runs; run++) {
         set_seed(&self, first_seed + run);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/job.h"
+#include "driver/stress_journal.h"
 
 typedef struct {
     const job_settings *settings;
@@ -20,9 +21,9 @@ bool stress_compare(const stress_request *request, plait_diagnostics *out);
 
 typedef struct {
     unsigned threads;
-    const char *seed;  /* NULL for the plain serial run */
-    unsigned patience; /* in seconds; 0 for no limit */
-    FILE *journal;     /* or NULL */
+    const char *seed;        /* NULL for the plain serial run */
+    unsigned patience;       /* in seconds; 0 for no limit */
+    stress_journal *journal; /* or NULL */
 } trial_plan;
 
 /* All but `ending` are hashes. */
@@ -35,7 +36,6 @@ typedef struct {
     uint64_t statistics;
 } trial_outcome;
 
-/* A journal has three strings, each ended by a NUL, for every run of a pass in module order: the pass, its
- * function or nothing, and a hash of what it did. False, with an error, if no process could be started. */
+/* False, with an error, if no process could be started. */
 bool stress_run_trial(const stress_request *request, const trial_plan *plan, trial_outcome *outcome,
                       plait_diagnostics *out);

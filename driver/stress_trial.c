@@ -2,75 +2,12 @@
 #include "driver/context.h"
 #include "driver/file_job.h"
 #include "driver/stress.h"
-#include "runtime/instrument/events.h"
-#include "runtime/pipeline/symbols.h"
 #include "support/hash.h"
 
 #include <errno.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static uint64_t hash_ir(const plait_body *body, uint64_t hash)
-{
-    buffer text = {0};
-    arena scratch = {0};
-    body->module->format->print(body, &(print_options){.generic = true, .debug_info = true}, &scratch, &text);
-    hash = hash_bytes(text.bytes, text.size, hash);
-    arena_free(&scratch);
-    buffer_free(&text);
-    return hash;
-}
-
-static void write_entry(const plait_hook_call *call, const char *pass, uint64_t hash)
-{
-    const plait_body *body = call->event->anchor;
-    text_span function =
-        body_description(body)->traits & PLAIT_TRAIT_FUNCTION ? body_symbol(body).name : text_of("");
-    buffer entry = {0};
-    buffer_printf(&entry, "%s%c%.*s%c%llx%c", pass, 0, (int)function.length,
-                  function.length ? function.bytes : "", 0, (unsigned long long)hash, 0);
-    plait_hook_write(call, entry.bytes, entry.size);
-    buffer_free(&entry);
-}
-
-static void journal_input(const plait_hook_call *call)
-{
-    if (call->event->anchor)
-        write_entry(call, "", hash_ir(call->event->anchor, 0));
-}
-
-static void count_diagnostics(const plait_hook_call *call)
-{
-    *(uint32_t *)call->event_state = frame_of(call->event)->outlet->diagnostics->list.count;
-}
-
-static void journal_pass(const plait_hook_call *call)
-{
-    const plait_event *event = call->event;
-    if (!event->pass)
-        return;
-    uint64_t hash =
-        hash_bytes(event->statistics, event->pass->statistic_count * sizeof(uint64_t), event->failed);
-    const plait_diagnostics *said = frame_of(event)->outlet->diagnostics;
-    for (uint32_t i = *(uint32_t *)call->event_state; i < said->list.count; i++)
-        hash = hash_bytes(said->list.items[i].message, strlen(said->list.items[i].message), hash);
-    write_entry(call, event->name, event->changed ? hash_ir(event->anchor, hash) : hash);
-}
-
-/* It separates passes as printing IR does, so that the command that is shown takes the same schedule. */
-static void enable_journal(plait_pass_manager *manager, FILE *journal)
-{
-    static const plait_instrumentation hooks = {.before_stage = journal_input,
-                                                .before_pass = count_diagnostics,
-                                                .after_pass = journal_pass,
-                                                .after_pass_failed = journal_pass,
-                                                .event_state_size = sizeof(uint32_t),
-                                                .separates_passes = true};
-    plait_pass_manager_set_transcript(manager, journal);
-    atomic_store_explicit(&manager->needs_valid_ir, true, memory_order_relaxed);
-    plait_add_instrumentation(manager, &hooks, NULL);
-}
 
 /* Of the reports, only the statistics are the same from run to run. */
 static job_settings settings_for_trial(const job_settings *given, const trial_plan *plan)
@@ -99,7 +36,7 @@ static void run_job(const stress_request *request, const trial_plan *plan, trial
         return;
     outcome->was_set_up = true;
     if (plan->journal)
-        enable_journal(work.manager, plan->journal);
+        journal_attach(plan->journal, work.manager);
     atomic_store_explicit(request->running, work.manager, memory_order_release);
     job_item item = job_item_for_file(request->input, request->path, NULL, &said);
     outcome->succeeded = process_item(scheduler_enter(context->pool), &work, &item);
@@ -113,10 +50,7 @@ static void run_job(const stress_request *request, const trial_plan *plan, trial
 bool stress_run_trial(const stress_request *request, const trial_plan *plan, trial_outcome *outcome,
                       plait_diagnostics *out)
 {
-    trial_outcome *shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (shared == MAP_FAILED)
-        out_of_memory();
+    trial_outcome *shared = memory_shared(sizeof *shared);
     pid_t child = fork();
     if (child == 0) {
         alarm(plan->patience);

@@ -55,6 +55,12 @@ void *memory_bulk(size_t size)
     return memory;
 }
 
+void *memory_shared(size_t size)
+{
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return checked(memory == MAP_FAILED ? NULL : memory);
+}
+
 void memory_expect_dense_use(void *memory, size_t size)
 {
     size_t skipped = align_up((uintptr_t)memory, HUGE_PAGE) - (uintptr_t)memory;

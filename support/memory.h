@@ -30,11 +30,15 @@ __attribute__((returns_nonnull)) void *memory_resize(void *memory, size_t size);
 __attribute__((returns_nonnull)) void *memory_aligned(size_t alignment, size_t size);
 __attribute__((returns_nonnull)) char *memory_copy_text(const char *text, size_t length);
 
-/* For big blocks that will be touched all over: from a quarter of HUGE_PAGE up they are backed by huge pages. */
+/* For big blocks that will be touched all over: from a quarter of HUGE_PAGE up they are backed by huge pages.
+ */
 __attribute__((returns_nonnull)) void *memory_bulk(size_t size);
 
 /* Asks for the same for a block that has not been touched yet, wherever it came from. */
 void memory_expect_dense_use(void *memory, size_t size);
+
+/* Zeroed, shared with the processes forked later, and released with munmap(). */
+__attribute__((returns_nonnull)) void *memory_shared(size_t size);
 
 /* memcpy that accepts null pointers when there is nothing to copy. */
 static inline void copy_bytes(void *to, const void *from, size_t size)

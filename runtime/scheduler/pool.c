@@ -7,7 +7,6 @@
 #include <time.h>
 
 enum {
-    THREAD_LIMIT = 1024,
     /* Further host threads work too, but nobody helps them. */
     HOST_LIMIT = 256,
     FIRST_DEQUE_CAPACITY = 32,

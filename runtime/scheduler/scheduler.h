@@ -6,6 +6,10 @@
 
 #include "support/arena.h"
 
+enum {
+    THREAD_LIMIT = 1024
+};
+
 typedef struct scheduler scheduler;
 
 /* One thread's place in a pool. Only that thread uses it. */

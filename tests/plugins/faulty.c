@@ -52,6 +52,17 @@ static plait_pass_result use_static_counter(plait_pass_state *state)
     return PLAIT_CHANGED;
 }
 
+/* Takes it for granted that the functions come in order. */
+static plait_pass_result rely_on_order(plait_pass_state *state)
+{
+    static atomic_bool has_seen_caller;
+    if (first_callee(state))
+        atomic_store(&has_seen_caller, true);
+    else if (!atomic_load(&has_seen_caller))
+        abort();
+    return PLAIT_UNCHANGED;
+}
+
 static int compare_addresses(const void *left, const void *right)
 {
     uintptr_t a = (uintptr_t) * (plait_body *const *)left, b = (uintptr_t) * (plait_body *const *)right;
@@ -109,6 +120,7 @@ bool plait_plugin_register(plait_context *context)
         FUNCTION_PASS("edits-parent", edit_parent),
         FUNCTION_PASS("reads-sibling", read_sibling),
         FUNCTION_PASS("static-counter", use_static_counter),
+        FUNCTION_PASS("relies-on-order", rely_on_order),
         {.name = "orders-by-address", .run = order_by_address},
         FUNCTION_PASS("lies-about-preserving", lie_about_preserving),
         FUNCTION_PASS("lies-about-changing", lie_about_changing),
