@@ -89,5 +89,8 @@ bool read_branch(function_reader *self, const uint32_t *instruction, const spirv
 /* After the last block: lists each block's incoming edges, and gives its arguments the values of the phis. */
 bool connect_blocks(function_reader *self);
 
+/* For a kernel's function that has been verified (hints.c). */
+void drop_false_hints(plait_body *body, arena *scratch);
+
 /* False if the function may be invalid (plain_validity.c). What goes to `out` need not be the first fault. */
 bool is_plainly_valid(const plait_body *body, arena *scratch, plait_diagnostics *out);

@@ -272,7 +272,11 @@ static bool read_function(function_reader *self, uint32_t index)
             return false;
     if (self->is_in_block)
         return reader_fail(self->shared, end, "comes before the last block has a terminator");
-    return connect_blocks(self) && verify_function(self);
+    if (!connect_blocks(self) || !verify_function(self))
+        return false;
+    if (!spirv_environment_of(self->module)->is_shader)
+        drop_false_hints(self->body, self->scratch);
+    return true;
 }
 
 static uint64_t function_weight(void *context, size_t index)
