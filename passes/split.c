@@ -1,9 +1,14 @@
 #include "passes/split.h"
 
+void build_branch(plait_rewriter *rewriter, plait_ref like, plait_ref edge)
+{
+    rewriter->body->module->format->build(rewriter, like, PLAIT_MEANING_BRANCH, 0, &edge, 1);
+}
+
 plait_ref append_branch(plait_rewriter *rewriter, plait_ref like, plait_block target)
 {
     plait_ref edge = rewriter_create_edge(rewriter, target);
-    rewriter->body->module->format->build(rewriter, like, PLAIT_MEANING_BRANCH, 0, &edge, 1);
+    build_branch(rewriter, like, edge);
     return edge;
 }
 

@@ -3,8 +3,10 @@
 
 #include "ir/format.h"
 
-/* Builds a branch at the insertion point, in the dialect of `like`. Returns its edge, which passes nothing.
- */
+/* Builds a branch along an edge at the insertion point, in the dialect of `like`, which must allow one. */
+void build_branch(plait_rewriter *rewriter, plait_ref like, plait_ref edge);
+
+/* The same along a new edge, which it returns and which passes nothing. */
 plait_ref append_branch(plait_rewriter *rewriter, plait_ref like, plait_block target);
 
 /* Moves an op and all after it, with any selection that they open, to a new block that the old one branches

@@ -1,12 +1,20 @@
+/* The loop's own blocks become the first turn, so a nest is not copied and erased again at each level. They
+ * are the pattern for the other turns, and so change last. */
 #include "passes/unroll/expand.h"
 
 #include "ir/query.h"
+#include "passes/cfg.h"
 #include "passes/fold/fold.h"
 #include "passes/split.h"
 
 enum {
     MOST_FOLDED_OPERANDS = 4
 };
+
+typedef struct {
+    plait_ref node;
+    plait_ref value;
+} known_value;
 
 typedef struct {
     cloner *copier;
@@ -17,6 +25,8 @@ typedef struct {
     plait_ref onward_edge; /* the exiting block's other edge */
     plait_block last;      /* of the new blocks */
     plait_ref *passed;     /* room for a value for each of the header's arguments */
+    plait_ref node_limit;  /* before any copy was made */
+    VECTOR(known_value) first_turn; /* the header's arguments, and the ops that fold */
 } expansion;
 
 /* The one edge by which a block goes on in a turn that is not the last; none if there is a choice. */
@@ -72,34 +82,42 @@ static void copy_block(const expansion *self, plait_block block)
         clone_structure(self->copier, block);
 }
 
-/* Ends the exiting block's copy with a branch that stands for one of its edges. */
-static void follow_edge(const expansion *self, plait_ref edge, plait_block target)
+static void end_exiting_copy(const expansion *self, plait_ref edge)
 {
-    plait_body *body = self->body;
-    plait_ref branch = block_terminator(body, self->exiting);
+    plait_ref branch = block_terminator(self->body, self->exiting);
     rewriter_insert_before(self->rewriter, branch);
     rewriter_insert_at_end(self->rewriter, self->copier->blocks[self->exiting]);
-    plait_ref copy = append_branch(self->rewriter, branch, target);
-    plait_ref argument = block_at(body, target)->first_argument;
-    FOR_EACH_ARGUMENT(original, body, edge_target(body, edge)) {
-        rewriter_set_edge_value(self->rewriter, copy, argument,
-                                cloned_value(self->copier, edge_value(body, edge, original)));
-        argument = node_at(body, argument)->next;
-    }
+    build_branch(self->rewriter, branch, edge);
 }
 
-/* Appends one turn to `start`. */
-static void copy_turn(expansion *self, plait_block start, plait_ref edge_in, uint32_t block_count)
+/* An edge that stands for the exiting block's onward one in the turn just copied. */
+static plait_ref copy_onward_edge(const expansion *self)
+{
+    plait_body *body = self->body;
+    plait_block onward = edge_target(body, self->onward_edge);
+    plait_ref copy = rewriter_create_edge(self->rewriter, self->copier->blocks[onward]);
+    FOR_EACH_ARGUMENT(argument, body, onward)
+        rewriter_set_edge_value(self->rewriter, copy, self->copier->values[argument],
+                                cloned_value(self->copier, edge_value(body, self->onward_edge, argument)));
+    return copy;
+}
+
+static void enter_header(const expansion *self, plait_ref edge)
+{
+    uint32_t count = 0;
+    FOR_EACH_ARGUMENT(argument, self->body, self->loop->edges.header)
+        self->passed[count++] = cloned_value(self->copier, edge_value(self->body, edge, argument));
+    count = 0;
+    FOR_EACH_ARGUMENT(argument, self->body, self->loop->edges.header)
+        self->copier->values[argument] = self->passed[count++];
+}
+
+/* Appends one more turn to `start`. */
+static void copy_turn(expansion *self, plait_block start, uint32_t block_count)
 {
     cloner *copier = self->copier;
     const plait_block *blocks = self->loop->blocks;
-    uint32_t count = 0;
-    FOR_EACH_ARGUMENT(argument, self->body, blocks[0])
-        self->passed[count++] = cloned_value(copier, edge_value(self->body, edge_in, argument));
-    count = 0;
-    FOR_EACH_ARGUMENT(argument, self->body, blocks[0])
-        copier->values[argument] = self->passed[count++];
-
+    enter_header(self, self->loop->edges.back_edge);
     copier->blocks[blocks[0]] = start;
     for (uint32_t i = 1; i < block_count; i++) {
         if (joins_predecessor(self, blocks[i]))
@@ -112,39 +130,112 @@ static void copy_turn(expansion *self, plait_block start, plait_ref edge_in, uin
     clone_finish(copier);
 }
 
-/* The header stays, as other constructs may name it, and leads to the copies. */
-static void erase_original(const expansion *self, plait_block start)
+static void evaluate_first_turn(expansion *self)
 {
-    plait_rewriter *rewriter = self->rewriter;
-    plait_body *body = self->body;
-    const counted_loop *loop = self->loop;
-    plait_block header = loop->edges.header;
-    for (uint32_t i = 0; i < loop->last_turn_block_count; i++) {
-        FOR_EACH_ARGUMENT(argument, body, loop->blocks[i])
-            rewriter_replace_uses(rewriter, argument, cloned_value(self->copier, argument));
-        FOR_EACH_OP(op, body, loop->blocks[i])
-            for (plait_ref value = op; value < op + op_result_count(body, op); value++)
-                rewriter_replace_uses(rewriter, value, cloned_value(self->copier, value));
+    const plait_body *body = self->body;
+    cloner *copier = self->copier;
+    enter_header(self, self->loop->edges.entry_edge);
+    FOR_EACH_ARGUMENT(argument, body, self->loop->edges.header)
+        VECTOR_PUSH(copier->scratch, &self->first_turn, (known_value){argument, copier->values[argument]});
+    for (uint32_t i = 0; i < self->loop->block_count; i++) {
+        copier->blocks[self->loop->blocks[i]] = self->loop->blocks[i];
+        FOR_EACH_OP(op, body, self->loop->blocks[i])
+            if (fold_copy(self, op))
+                VECTOR_PUSH(copier->scratch, &self->first_turn, (known_value){op, copier->values[op]});
     }
-    rewriter_insert_before(rewriter, block_at(body, header)->first_op);
-    plait_ref branch =
-        edge_at(body, append_branch(rewriter, block_terminator(body, self->exiting), start))->op;
-    for (uint32_t i = loop->block_count; --i;)
-        rewriter_clear_block(rewriter, loop->blocks[i]);
-    while (block_terminator(body, header) != branch)
-        rewriter_erase(rewriter, block_terminator(body, header));
-    while (block_at(body, header)->last_argument)
-        rewriter_erase_argument(rewriter, block_at(body, header)->last_argument);
-    rewriter_set_structure(rewriter, header, 0, 0);
-    for (uint32_t i = 1; i < loop->block_count; i++)
-        rewriter_erase_block(rewriter, loop->blocks[i]);
 }
 
-/* Later loops in the same body must not see these copies. */
+static void list_later_uses(const expansion *self, plait_ref value, u32_vector *uses)
+{
+    const cloner *copier = self->copier;
+    FOR_EACH_USE(use, self->body, value) {
+        plait_ref user = use_user(self->body, use);
+        plait_block block = node_block(self->body, user);
+        if (user < self->node_limit && (block >= copier->block_limit || !copier->blocks[block]))
+            VECTOR_PUSH(copier->scratch, uses, use);
+    }
+}
+
+/* What follows the loop sees the values of the last turn. One of those may be another value of the first, so
+ * all the uses are listed before any changes. */
+static void redirect_later_uses(const expansion *self)
+{
+    plait_body *body = self->body;
+    u32_vector uses = {0};
+    for (uint32_t i = 0; i < self->loop->last_turn_block_count; i++) {
+        FOR_EACH_ARGUMENT(argument, body, self->loop->blocks[i])
+            list_later_uses(self, argument, &uses);
+        FOR_EACH_OP(op, body, self->loop->blocks[i])
+            for (plait_ref value = op; value < op + op_result_count(body, op); value++)
+                list_later_uses(self, value, &uses);
+    }
+    for (uint32_t i = 0; i < uses.count; i++) {
+        plait_ref user = use_user(body, uses.items[i]);
+        uint32_t index = use_index(body, uses.items[i]);
+        rewriter_set_operand(self->rewriter, user, index, cloned_value(self->copier, op_operand(body, user, index)));
+    }
+}
+
+/* Returns the block where they start. */
+static plait_block copy_later_turns(expansion *self)
+{
+    const counted_loop *loop = self->loop;
+    plait_block latch = edge_source(self->body, loop->edges.back_edge);
+    plait_block onward = edge_target(self->body, self->onward_edge);
+    plait_block first = self->last = rewriter_create_block(self->rewriter, latch), start = first;
+    for (uint32_t turn = 1; turn < loop->repeats; turn++) {
+        copy_turn(self, start, loop->block_count);
+        if (onward != loop->edges.header && !joins_predecessor(self, onward))
+            end_exiting_copy(self, copy_onward_edge(self));
+        start = self->copier->blocks[latch];
+    }
+    copy_turn(self, start, loop->last_turn_block_count);
+    redirect_later_uses(self);
+    end_exiting_copy(self, rewriter_copy_edge(self->rewriter, loop->edges.exit_edge));
+    return first;
+}
+
+static void lead_to_copies(const expansion *self, plait_block start)
+{
+    plait_body *body = self->body;
+    plait_block latch = edge_source(body, self->loop->edges.back_edge);
+    if (latch != self->exiting)
+        cfg_set_branch(self->rewriter, self->exiting, block_terminator(body, self->exiting), self->onward_edge);
+    cfg_set_branch(self->rewriter, latch, block_terminator(body, latch), rewriter_create_edge(self->rewriter, start));
+}
+
+static void leave_at_once(const expansion *self)
+{
+    const counted_loop *loop = self->loop;
+    cfg_set_branch(self->rewriter, self->exiting, block_terminator(self->body, self->exiting), loop->edges.exit_edge);
+    for (uint32_t i = loop->block_count; i-- > loop->last_turn_block_count;)
+        rewriter_clear_block(self->rewriter, loop->blocks[i]);
+    for (uint32_t i = loop->last_turn_block_count; i < loop->block_count; i++)
+        rewriter_erase_block(self->rewriter, loop->blocks[i]);
+}
+
+static void apply_first_turn(const expansion *self)
+{
+    for (uint32_t i = 0; i < self->first_turn.count; i++) {
+        known_value known = self->first_turn.items[i];
+        if (!node_is_erased(self->body, known.node))
+            rewriter_replace(self->rewriter, known.node, known.value);
+    }
+}
+
+/* Later loops in the same body may use values of the first turn, and must not see these copies. */
 static void forget_copies(const expansion *self)
 {
-    for (uint32_t i = 0; i < self->loop->block_count; i++)
-        self->copier->blocks[self->loop->blocks[i]] = 0;
+    const plait_body *body = self->body;
+    for (uint32_t i = 0; i < self->loop->block_count; i++) {
+        plait_block block = self->loop->blocks[i];
+        self->copier->blocks[block] = 0;
+        FOR_EACH_ARGUMENT(argument, body, block)
+            self->copier->values[argument] = 0;
+        FOR_EACH_OP(op, body, block)
+            for (plait_ref value = op; value < op + op_result_count(body, op); value++)
+                self->copier->values[value] = 0;
+    }
 }
 
 void expand_loop(cloner *copier, const counted_loop *loop)
@@ -159,21 +250,17 @@ void expand_loop(cloner *copier, const counted_loop *loop)
         .loop = loop,
         .exiting = node_block(body, branch),
         .onward_edge = op_operand(body, branch, op_operand(body, branch, 1) == edges->exit_edge ? 2 : 1),
-        .last = rewriter_create_block(copier->rewriter, edges->header),
+        .node_limit = body_node_limit(body),
         .passed = ARENA_ARRAY(copier->scratch, plait_ref, block_argument_count(body, edges->header)),
     };
-    plait_block first = self.last;
-    plait_block start = first;
-    plait_block onward = edge_target(body, self.onward_edge);
-    for (uint32_t turn = 0; turn < loop->repeats; turn++) {
-        copy_turn(&self, start, turn ? edges->back_edge : edges->entry_edge, loop->block_count);
-        if (onward != edges->header && !joins_predecessor(&self, onward))
-            follow_edge(&self, self.onward_edge, copier->blocks[onward]);
-        start = copier->blocks[edge_source(body, edges->back_edge)];
-    }
-    copy_turn(&self, start, loop->repeats ? edges->back_edge : edges->entry_edge,
-              loop->last_turn_block_count);
-    follow_edge(&self, edges->exit_edge, edge_target(body, edges->exit_edge));
-    erase_original(&self, first);
+    evaluate_first_turn(&self);
+    plait_block second = loop->repeats ? copy_later_turns(&self) : 0;
     forget_copies(&self);
+    rewriter_set_structure(self.rewriter, edges->header, 0, 0);
+    rewriter_set_structure(self.rewriter, self.exiting, 0, 0);
+    if (second)
+        lead_to_copies(&self, second);
+    else
+        leave_at_once(&self);
+    apply_first_turn(&self);
 }

@@ -1,4 +1,4 @@
-/* Replaces a loop by a copy of its blocks for each turn. */
+/* Replaces a loop by a run of its turns. */
 #pragma once
 
 #include "ir/clone.h"
