@@ -1,18 +1,23 @@
 #include "analysis/block_order.h"
 
 #include "analysis/depth_first.h"
+#include "ir/format.h"
 
-/* What is searched first ends up last: so the merge block, the continue target, then the edges backwards. */
+/* What is searched first ends up last: so the merge block, the continue target, then the edges backwards.
+ * Where the first two are only hints, they could put a block before its dominator. */
 static block_search search_region(const plait_body *body, plait_region region, arena *memory)
 {
+    bool is_structured = body->module->format->is_structured(body->module);
     block_search search = search_begin(body, memory);
     search_offer(&search, region_at(body, region)->first_block);
     for (plait_block block; (block = search_next(&search));) {
         uint32_t cursor = 0;
         for (plait_ref edge; (edge = block_next_edge(body, block, &cursor));)
             search_offer(&search, edge_target(body, edge));
-        search_offer(&search, block_at(body, block)->continue_target);
-        search_offer(&search, block_at(body, block)->merge);
+        if (is_structured) {
+            search_offer(&search, block_at(body, block)->continue_target);
+            search_offer(&search, block_at(body, block)->merge);
+        }
     }
     return search;
 }
