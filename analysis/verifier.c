@@ -66,6 +66,9 @@ static bool verify_edge(const verifier *self, plait_ref op, uint32_t operand)
     plait_ref edge = op_operand(body, op, operand);
     if (node_at(body, op)->next)
         return op_error(self->out, body, op, "with block successors must terminate its parent block");
+    /* A terminator's results are available from its edges on. */
+    if (self->defined_in)
+        self->defined_in[op] = node_block(body, op);
     uint32_t index = 0;
     FOR_EACH_ARGUMENT(argument, body, edge_target(body, edge)) {
         plait_ref value = edge_value(body, edge, argument);
@@ -74,8 +77,7 @@ static bool verify_edge(const verifier *self, plait_ref op, uint32_t operand)
         if (meaning_of(body, op) && value_type(body, value) != value_type(body, argument))
             return op_error(self->out, body, op, "passes a value of the wrong type for block argument #%u",
                             index);
-        bool is_own_result = ref_is_local(value) && value_definition(body, value) == op;
-        if (!is_own_result && !is_available(self, value, node_block(body, op)))
+        if (!is_available(self, value, node_block(body, op)))
             return dominance_error(self, op, operand, value);
         index++;
     }
