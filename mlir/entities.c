@@ -348,30 +348,30 @@ static void sort_entries(plait_module *module, mlir_entry *entries, uint32_t cou
     }
 }
 
+/* A dictionary's extent has this bit for each of its names, so most names that it lacks need no search. */
+static uint32_t name_bit(text_span name)
+{
+    return 1u << (name.length + (unsigned char)name.bytes[0]) % 32;
+}
+
 plait_ref mlir_dictionary(plait_module *module, mlir_entry *entries, uint32_t count)
 {
     sort_entries(module, entries, count);
-    return mlir_compound(module, MLIR_DICTIONARY, (const plait_ref *)entries, 2 * count);
+    entity_key key = {
+        .code = MLIR_DICTIONARY, .child_count = 2 * count, .children = (const plait_ref *)entries};
+    for (uint32_t i = 0; i < count; i++)
+        key.extent |= name_bit(mlir_text(module, entries[i].name));
+    return entity_intern(module, &key);
 }
 
-plait_ref mlir_lookup(const plait_module *module, plait_ref dictionary, const char *name)
+plait_ref mlir_find_entry(const plait_module *module, plait_ref dictionary, text_span name)
 {
-    if (mlir_kind_of(module, dictionary) != MLIR_DICTIONARY)
-        return 0;
     const entity *pairs = entity_at(module, dictionary);
-    for (uint32_t low = 0, high = pairs->child_count / 2; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        text_span key = mlir_text(module, pairs->children[2 * (size_t)middle]);
-        size_t same = 0;
-        while (name[same] && key.bytes[same] == name[same])
-            same++;
-        if (!name[same] && same == key.length)
-            return pairs->children[2 * (size_t)middle + 1];
-        if ((unsigned char)key.bytes[same] < (unsigned char)name[same])
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    if (pairs->code != MLIR_DICTIONARY || !(pairs->extent & name_bit(name)))
+        return 0;
+    for (uint32_t i = pairs->child_count; i; i -= 2)
+        if (text_equal(mlir_text(module, pairs->children[i - 2]), name))
+            return pairs->children[i - 1];
     return 0;
 }
 

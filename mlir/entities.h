@@ -32,7 +32,7 @@ typedef enum {
     MLIR_FLOAT,             /* likewise */
     MLIR_STRING,            /* text, unescaped. It may have a type. */
     MLIR_ARRAY,             /* children */
-    MLIR_DICTIONARY,        /* children: pairs of a string and a value, sorted by name */
+    MLIR_DICTIONARY,        /* children: pairs of a string and a value, sorted by name. extent: private */
     MLIR_SYMBOL,            /* `@a` has its name as text; `@a::@b` has each step as a child and no text */
     MLIR_DENSE_ARRAY,       /* child 0: the element type. extent: the length. data: the elements */
     MLIR_DENSE,             /* data: the elements, or just one if they are all equal */
@@ -239,8 +239,13 @@ static inline mlir_entry mlir_entry_at(const plait_module *module, plait_ref dic
     return (mlir_entry){pair[0], pair[1]};
 }
 
-/* None if it is missing. */
-plait_ref mlir_lookup(const plait_module *module, plait_ref dictionary, const char *name);
+plait_ref mlir_find_entry(const plait_module *module, plait_ref dictionary, text_span name);
+
+/* None if it is missing, or if this is some other attribute. */
+static inline plait_ref mlir_lookup(const plait_module *module, plait_ref dictionary, const char *name)
+{
+    return dictionary ? mlir_find_entry(module, dictionary, text_of(name)) : 0;
+}
 
 /* The dictionary with one entry set, or removed if `value` is none. None if that leaves it empty. */
 plait_ref mlir_with_entry(plait_module *module, plait_ref dictionary, const char *name, plait_ref value);

@@ -13,11 +13,6 @@ const mlir_dialects *mlir_dialects_of(const plait_module *module)
     return module_data(module)->dialects;
 }
 
-_Atomic(struct mlir_dialect_cache *) *mlir_dialect_cache_slot(const plait_module *module)
-{
-    return &module_data(module)->dialect_cache;
-}
-
 typedef struct source_places {
     u32_vector line_starts;
     /* For each BYTES_PER_LOCATION of the source, the location of some offset there. A release publishes one.
@@ -38,6 +33,8 @@ void mlir_destroy(plait_module *module)
 {
     mlir_module_data *data = module_data(module);
     free_places(atomic_load_explicit(&data->places, memory_order_acquire));
+    per_thread_free(&data->thread_caches);
+    intern_table_destroy(&data->symbol_tables);
     free(data->kept_aliases.items);
     free(data->resources.items);
     free(data->owned_source);

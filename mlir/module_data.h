@@ -36,7 +36,8 @@ typedef struct {
 
 typedef struct {
     const mlir_dialects *dialects;
-    _Atomic(struct mlir_dialect_cache *) dialect_cache;
+    per_thread thread_caches;   /* see dialects/cache.h */
+    intern_table symbol_tables; /* see dialects/symbol_table.c */
 
     text_span source; /* padded with zeros */
     uint32_t lines_before;

@@ -9,11 +9,11 @@
 
 #include "ir/format.h"
 #include "mlir/entities.h"
+#include "runtime/scheduler/scheduler.h"
 
 /* A table of ops: the built-in ones and any that JSON describes. Read-only while a module uses it. */
 typedef struct mlir_dialects mlir_dialects;
 
-struct mlir_dialect_cache;
 typedef struct mlir_parser mlir_parser;
 typedef struct mlir_printer mlir_printer;
 
@@ -51,11 +51,12 @@ void mlir_view_op(const plait_body *body, plait_ref op, arena *scratch, mlir_op 
 /* The same for a body's anchor, with the attributes that the body's own passes see. */
 void mlir_view_anchor(const plait_body *body, arena *scratch, mlir_op *view);
 
-const mlir_dialects *mlir_dialects_of(const plait_module *module);
+static inline bool is_symbol_table(const plait_body *body)
+{
+    return body->parent && body_description(body)->traits & PLAIT_TRAIT_SYMBOL_TABLE;
+}
 
-/* Where the dialects keep what they know of a module. It starts as NULL; allocate it from the module's heap.
- */
-_Atomic(struct mlir_dialect_cache *) *mlir_dialect_cache_slot(const plait_module *module);
+const mlir_dialects *mlir_dialects_of(const plait_module *module);
 
 /* Appends a type or an attribute, for a message. */
 void mlir_append_entity(const plait_module *module, plait_ref ref, buffer *out);
@@ -69,9 +70,12 @@ plait_ref mlir_inlined_location(plait_module *module, plait_ref location, plait_
 
 /* The rest is implemented in mlir/dialects/. */
 
-/* The reader calls `verify` on a body once the body, those around it and every symbol table are parsed. The
- * bodies nested in it are parsed too; its siblings may not be, though their ops are. */
 extern const format_interface mlir_format;
+
+/* The format's `verify` in two steps, for a module that has just been read. The first prepares a symbol table
+ * for the look-ups of all bodies in it, and returns whether its names differ. The second checks the rest. */
+bool mlir_index_symbols(worker *self, const plait_body *table);
+bool mlir_verify_ops(const plait_body *body, arena *scratch, plait_diagnostics *out);
 
 /* Here and below, NULL stands for the built-in table. */
 const plait_op_description *mlir_descriptions(const mlir_dialects *dialects, uint32_t *count);

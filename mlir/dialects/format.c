@@ -1,18 +1,11 @@
 /* MLIR's answers to format-neutral code. */
 #include "ir/query.h"
 #include "mlir/dialects/build.h"
-#include "mlir/dialects/cache.h"
 #include "mlir/dialects/constants.h"
 #include "mlir/dialects/memory.h"
 #include "mlir/dialects/rules/rules.h"
 #include "mlir/dialects/verify.h"
 #include "mlir/mlir.h"
-
-static void destroy(plait_module *module)
-{
-    dialect_cache_destroy(module);
-    mlir_destroy(module);
-}
 
 static plait_ref local_type(const plait_body *body, plait_ref local)
 {
@@ -81,7 +74,7 @@ const format_interface mlir_format = {
     .comment_marker = "//",
     .has_resource_section = true,
     .has_poison = true,
-    .destroy = destroy,
+    .destroy = mlir_destroy,
     .verify = mlir_verify,
     .print = mlir_print_body,
     .write_text = mlir_write,

@@ -57,10 +57,11 @@ void print_entity(op_printer *self, const char *text, plait_ref ref)
     mlir_print_entity(self->printer, ref);
 }
 
-static bool has_word(const char *text, text_span word)
+static bool has_word(const char *text, const char *word)
 {
-    for (; *text; text += MAX(word_at(text).length, 1))
-        if (text_equal(word_at(text), word))
+    size_t length = strlen(word);
+    for (const char *at = text; (at = strstr(at, word)); at += length)
+        if (!continues_word(at[length]) && (at == text || !continues_word(at[-1])))
             return true;
     return false;
 }
@@ -78,9 +79,10 @@ void print_attributes(op_printer *self, const char *text, const char *elided)
     for (uint32_t i = 0; i < mlir_entry_count(self->module, self->op->properties); i++) {
         mlir_entry entry = mlir_entry_at(self->module, self->op->properties, i);
         text_span name = mlir_text(self->module, entry.name);
+        if (has_word(elided, name.bytes) || text_is(name, SEGMENT_SIZES))
+            continue;
         const property_definition *property = find_property(self->instance.schema, name);
-        if (!has_word(elided, name) && !text_is(name, SEGMENT_SIZES) &&
-            (!property || property_to_print(self, property)))
+        if (!property || property_to_print(self, property))
             entries_set(&entries, name, entry.value);
     }
     if (entries.list.count)

@@ -1,8 +1,8 @@
 /* Finds, checks, describes and names symbols. */
 #include "mlir/dialects/symbols.h"
 
-#include "mlir/dialects/cache.h"
 #include "mlir/dialects/llvm_types.h"
+#include "mlir/dialects/symbol_table.h"
 #include "support/arena_printf.h"
 
 plait_ref named_attribute(const plait_module *module, plait_ref attributes, const char *name)
@@ -31,60 +31,10 @@ static text_span attribute_text(const plait_body *body, plait_ref op, const char
                                                                  : text_of("");
 }
 
-/* An MLIR_STRING, or none. */
-static plait_ref symbol_name(const plait_body *body, plait_ref op)
-{
-    return mlir_symbol_name_of(body->module, node_at(body, op)->attributes);
-}
-
 op_place parent_of(op_place place)
 {
     plait_ref op = block_parent_op(place.body, node_block(place.body, place.op));
     return op ? (op_place){place.body, op} : (op_place){place.body->parent, place.body->anchor};
-}
-
-/* Look-up. */
-
-static plait_block table_block(const plait_body *table)
-{
-    return table->first_region ? region_at(table, table->first_region)->first_block : 0;
-}
-
-static uint64_t symbol_key(const plait_body *table, text_span name)
-{
-    return hash_bytes(name.bytes, name.length, (uintptr_t)table) | 1;
-}
-
-static bool defines(const plait_body *table, plait_ref op, text_span name)
-{
-    if (op >= body_node_limit(table) || !node_is_op(table, op) || node_block(table, op) != table_block(table))
-        return false;
-    plait_ref own = symbol_name(table, op);
-    return own && text_equal(mlir_text(table->module, own), name);
-}
-
-/* The index may be stale, so what it says is checked, and a miss rebuilds it. A symbol that is still missing
- * fails the run; the further misses in that table trust the index, so that many errors stay linear. */
-static plait_ref find_in_table(const plait_body *table, text_span name)
-{
-    thread_cache *cache = thread_cache_of(table->module);
-    plait_ref found = hash_map_get(&cache->symbols, symbol_key(table, name));
-    if (defines(table, found, name))
-        return found;
-    if (!found && cache->lacking_table == table && cache->lacking_size == body_node_limit(table))
-        return 0;
-    found = 0;
-    FOR_EACH_OP(op, table, table_block(table)) {
-        plait_ref own = symbol_name(table, op);
-        if (!own)
-            continue;
-        *hash_map_at(NULL, &cache->symbols, symbol_key(table, mlir_text(table->module, own))) = op;
-        if (text_equal(mlir_text(table->module, own), name))
-            found = op;
-    }
-    cache->lacking_table = found ? NULL : table;
-    cache->lacking_size = body_node_limit(table);
-    return found;
 }
 
 symbol_search find_symbol(op_place user, plait_ref symbol, op_place *found)
@@ -95,7 +45,7 @@ symbol_search find_symbol(op_place user, plait_ref symbol, op_place *found)
     const plait_body *table = around.op ? op_body(around.body, around.op) : NULL;
     if (!table)
         return SYMBOL_UNKNOWABLE;
-    *found = (op_place){table, find_in_table(table, mlir_text(table->module, symbol))};
+    *found = (op_place){table, symbol_table_find(table, symbol)};
     return found->op ? SYMBOL_FOUND : SYMBOL_MISSING;
 }
 
@@ -117,28 +67,6 @@ const char *check_symbol(const plait_body *body, plait_ref op, arena *scratch)
         !op_has(parent.body, parent.op, PLAIT_TRAIT_SYMBOL_TABLE))
         return "symbol's parent must have the SymbolTable trait";
     return NULL;
-}
-
-bool verify_symbol_table(const plait_body *body, arena *scratch, plait_diagnostics *out)
-{
-    hash_index definitions = {0};
-    hash_index_reserve(scratch, &definitions, body_weight(body));
-    FOR_EACH_OP(op, body, table_block(body)) {
-        plait_ref name = symbol_name(body, op);
-        if (!name)
-            continue;
-        /* This hash is one to one, so an equal hash is an equal name. */
-        uint32_t hash = name * 0x9e3779b1u, probe = 0;
-        const hash_index_slot *first = hash_index_next(&definitions, hash, &probe);
-        if (first) {
-            diagnose_node(out, PLAIT_ERROR, body, op, "redefinition of symbol named '%.*s'",
-                          TEXT_ARGUMENTS(mlir_text(body->module, name)));
-            diagnose_node(out, PLAIT_NOTE, body, first->value, "see existing symbol definition here");
-            return false;
-        }
-        hash_index_add(scratch, &definitions, hash, op);
-    }
-    return true;
 }
 
 /* Hooks. */

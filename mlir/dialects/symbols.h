@@ -35,9 +35,6 @@ symbol_search find_symbol(op_place user, plait_ref symbol, op_place *found);
 /* The rules for every op that defines a symbol; a schema's `check_in_place`. */
 const char *check_symbol(const plait_body *body, plait_ref op, arena *scratch);
 
-/* Reports the first name that is defined twice in a body that is a symbol table. */
-bool verify_symbol_table(const plait_body *body, arena *scratch, plait_diagnostics *out);
-
 /* Whether an `arg_attrs` array, which may be none, makes the call copy what an argument points to. */
 bool copies_an_argument(const plait_module *module, plait_ref argument_attributes);
 

@@ -14,6 +14,7 @@
  */
 #pragma once
 
+#include "mlir/characters.h"
 #include "mlir/dialects/schema.h"
 
 /* Collects the parts of an op. Functions that take one fail as those of mlir/syntax.h do. */
@@ -131,11 +132,16 @@ void print_assignments(op_printer *self, const char *text, plait_ref argument, v
 /* A space and a region whose arguments were printed before it, without a terminator that says nothing. */
 void print_body(op_printer *self, uint32_t region);
 
+static inline bool continues_word(char character)
+{
+    return starts_identifier(character) || is_digit(character);
+}
+
 /* A run of letters, digits and underscores, which may be empty. */
 static inline text_span word_at(const char *text)
 {
     size_t length = 0;
-    for (char c; (c = text[length]) == '_' || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z');)
+    while (continues_word(text[length]))
         length++;
     return (text_span){text, length};
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/verifier.h"
 #include "mlir/dialects/cache.h"
+#include "mlir/dialects/symbol_table.h"
 #include "mlir/dialects/symbols.h"
 #include "support/arena_printf.h"
 
@@ -205,7 +206,7 @@ static bool verify_anchor(const plait_body *body, arena *scratch, plait_diagnost
     return !fault || op_error(out, body->parent, body->anchor, "%s", fault);
 }
 
-static bool verify_ops(const plait_body *body, arena *scratch, plait_diagnostics *out)
+static bool verify_schemas(const plait_body *body, arena *scratch, plait_diagnostics *out)
 {
     thread_cache *cache = thread_cache_of(body->module);
     arena_mark mark = arena_save(scratch);
@@ -227,12 +228,16 @@ static bool verify_ops(const plait_body *body, arena *scratch, plait_diagnostics
     return true;
 }
 
-bool mlir_verify(const plait_body *body, arena *scratch, plait_diagnostics *out)
+bool mlir_verify_ops(const plait_body *body, arena *scratch, plait_diagnostics *out)
 {
     arena_mark mark = arena_save(scratch);
-    bool is_table = body->parent && body_description(body)->traits & PLAIT_TRAIT_SYMBOL_TABLE;
-    bool is_valid = verify_anchor(body, scratch, out) && verify_ops(body, scratch, out) &&
-                    verify_body(body, scratch, out) && (!is_table || verify_symbol_table(body, scratch, out));
+    bool is_valid = verify_anchor(body, scratch, out) && verify_schemas(body, scratch, out) &&
+                    verify_body(body, scratch, out);
     arena_restore(scratch, mark);
     return is_valid;
+}
+
+bool mlir_verify(const plait_body *body, arena *scratch, plait_diagnostics *out)
+{
+    return mlir_verify_ops(body, scratch, out) && (!is_symbol_table(body) || verify_symbol_table(body, out));
 }

@@ -135,16 +135,41 @@ static void print_string(mlir_printer *printer, const entity *string)
     print_quoted(printer->out, entity_text(string));
 }
 
+static void print_entry(mlir_printer *printer, mlir_entry entry)
+{
+    print_name(printer->out, mlir_text(printer->module, entry.name));
+    if (mlir_kind_of(printer->module, entry.value) == MLIR_UNIT)
+        return;
+    put(printer, " = ");
+    print_part(printer, entry.value, TYPE_SHOWN);
+}
+
+/* Ops that have no template in common, such as functions and calls, still share most of their entries. */
+static void print_recent_entry(mlir_printer *printer, mlir_entry entry)
+{
+    recent_entry *recent =
+        &printer->thread->entries[hash_mix(entry.name, (uint64_t)entry.value << 32) % RECENT_ENTRIES];
+    buffer *out = printer->out;
+    if (recent->entry.name == entry.name && recent->entry.value == entry.value) {
+        buffer_append(out, recent->text, recent->length);
+        return;
+    }
+    size_t start = out->size;
+    print_entry(printer, entry);
+    if (out->size - start > sizeof recent->text)
+        return;
+    recent->entry = entry;
+    recent->length = (uint32_t)(out->size - start);
+    memcpy(recent->text, out->bytes + start, recent->length);
+}
+
 static void print_entries(mlir_printer *printer, const entity *dictionary)
 {
     for (uint32_t i = 0; i < dictionary->child_count; i += 2) {
         if (i)
             put(printer, ", ");
-        print_name(printer->out, mlir_text(printer->module, dictionary->children[i]));
-        if (mlir_kind_of(printer->module, dictionary->children[i + 1]) == MLIR_UNIT)
-            continue;
-        put(printer, " = ");
-        print_part(printer, dictionary->children[i + 1], TYPE_SHOWN);
+        mlir_entry entry = {dictionary->children[i], dictionary->children[i + 1]};
+        (printer->thread ? print_recent_entry : print_entry)(printer, entry);
     }
 }
 

@@ -211,7 +211,7 @@ body_names *name_body(const mlir_printer *printer, const plait_body *body, const
                       arena *memory)
 {
     const body_survey *survey = !printer->writer ? NULL
-                                : !outer         ? printer->writer->survey
+                                : !outer         ? &printer->writer->survey
                                                  : &outer->survey->children[body->child_index];
     body_names *names = arena_allocate(memory, sizeof *names);
     *names = (body_names){.body = body,

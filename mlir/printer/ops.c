@@ -225,10 +225,9 @@ void print_op_text(mlir_printer *printer, plait_ref op)
     arena_mark mark = arena_save(printer->scratch);
     mlir_op view;
     mlir_view_op(body, op, printer->scratch, &view);
-    printer->region_names =
-        !own ? printer->names
-             : name_body(printer, own, printer->names,
-                         printer->planner ? printer->writer->planning_memory : printer->scratch);
+    printer->region_names = !own ? printer->names
+                                 : name_body(printer, own, printer->names,
+                                             printer->planner ? &printer->thread->memory : printer->scratch);
     print_view(printer, &view);
     arena_restore(printer->scratch, mark);
 }

@@ -4,6 +4,8 @@
 #include "mlir/module_data.h"
 #include "mlir/syntax.h"
 
+typedef struct module_writer module_writer;
+
 /* survey.c: what must be known of the whole module before any of it is printed. */
 
 /* Numbers for `%0`, `%arg0` and `%name_0`. */
@@ -28,9 +30,7 @@ struct body_survey {
     body_survey *children; /* by child index */
 };
 
-/* Each thread's record in `memory` starts with an arena, for the caller to free. */
-void survey_body(worker *self, const plait_body *body, const print_options *options, per_thread *memory,
-                 body_survey *survey);
+void survey_body(worker *self, module_writer *writer, const plait_body *body, body_survey *survey);
 
 /* aliases.c */
 
@@ -128,19 +128,46 @@ typedef struct template_recorder template_recorder;
 typedef struct piece_planner piece_planner;
 
 /* One writing of one module, shared by all its printers. */
-typedef struct {
-    const body_survey *survey;
-    per_thread survey_memory;
+struct module_writer {
+    const plait_module *module;
+    print_options options;
+    body_survey survey;
     alias_plan aliases;
     intern_table templates;
-    per_thread threads; /* of template_store */
-    arena *planning_memory;
-} module_writer;
+    per_thread threads; /* of writer_thread */
+};
 
+enum {
+    RECENT_ENTITIES = 512,
+    RECENT_ENTRIES = 128,
+    LONGEST_RECENT_ENTRY = 244
+};
+
+/* An entity that the survey looked into lately. */
 typedef struct {
-    arena memory;
-    size_t size;
-} template_store;
+    plait_ref entity;
+    const body_survey *listed_in; /* NULL if it led to no use */
+} recent_entity;
+
+/* A dictionary's entry that was printed lately. */
+typedef struct {
+    mlir_entry entry;
+    uint32_t length;
+    char text[LONGEST_RECENT_ENTRY];
+} recent_entry;
+
+/* What one thread keeps until the writing ends. */
+typedef struct {
+    arena memory; /* never restored to a mark */
+    size_t template_size;
+    recent_entity entities[RECENT_ENTITIES];
+    recent_entry entries[RECENT_ENTRIES];
+} writer_thread;
+
+static inline writer_thread *writer_thread_of(module_writer *writer)
+{
+    return per_thread_get(&writer->threads, sizeof(writer_thread));
+}
 
 struct mlir_printer {
     buffer *out;
@@ -149,6 +176,7 @@ struct mlir_printer {
     const plait_module *module;
     print_options options;
     module_writer *writer; /* NULL for a dump or a message, where no alias is made up */
+    writer_thread *thread; /* likewise */
 
     const body_names *names;        /* of the body that the op is in */
     const body_names *region_names; /* of the body that its regions are in */
@@ -230,7 +258,32 @@ typedef enum {
 /* Tells the recorder that the output from `start` on is particular to this op. */
 void record_hole(mlir_printer *printer, size_t start, hole_kind kind, uint32_t value_or_block);
 
-/* write.c */
+/* pieces.c */
+
+typedef void range_printer(mlir_printer *printer, uint32_t first, uint32_t end);
+
+/* Text that is printed already, and then ops, blocks or alias definitions, or text from the source. */
+typedef struct {
+    text_span opening;
+    range_printer *print; /* or NULL */
+    const body_names *names;
+    const char *default_dialect;
+    uint32_t indentation;
+    uint32_t first;
+    uint32_t end;
+    text_span source_text;
+} output_piece;
+
+typedef VECTOR(output_piece) piece_list;
+
+/* All of the output, in order. The list is in the calling thread's writer_thread. */
+piece_list plan_pieces(worker *self, module_writer *writer);
+
+/* For the calling thread, which owns the two buffers. */
+mlir_printer writing_printer(worker *self, module_writer *writer, buffer *out, buffer *name_text);
+
+/* All but its opening and its source text. */
+void print_piece(mlir_printer *printer, const output_piece *piece);
 
 /* These stand in for print_ops and print_blocks while there is a planner. */
 void share_out_ops(mlir_printer *printer, plait_ref first, plait_ref end);

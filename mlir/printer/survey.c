@@ -1,27 +1,11 @@
 /* Goes over all bodies in parallel for what needs aliases, in the order in which mlir-opt comes upon it. */
 #include "mlir/printer/printer.h"
 
-enum {
-    RECENT_COUNT = 256
-};
-
-/* An entity that was looked into lately. */
 typedef struct {
-    plait_ref entity;
-    const body_survey *listed_in; /* NULL if it led to no use */
-} recent_entity;
-
-typedef struct {
-    arena memory; /* first, as survey_body promises */
-    recent_entity recent[RECENT_COUNT];
-} survey_thread;
-
-typedef struct {
+    module_writer *writer;
+    writer_thread *thread;
     const plait_body *body;
-    const print_options *options;
-    per_thread *threads;
     body_survey *survey;
-    survey_thread *thread;
     u32_vector uses;
 } surveyor;
 
@@ -34,7 +18,7 @@ static void add_use(surveyor *self, plait_ref use)
 static bool look_into(surveyor *self, plait_ref ref)
 {
     const plait_module *module = self->body->module;
-    recent_entity *recent = &self->thread->recent[ref % RECENT_COUNT];
+    recent_entity *recent = &self->thread->entities[ref % RECENT_ENTITIES];
     if (recent->entity == ref && (!recent->listed_in || recent->listed_in == self->survey))
         return recent->listed_in;
     const entity *value = entity_at(module, ref);
@@ -55,7 +39,7 @@ static bool look_into(surveyor *self, plait_ref ref)
 
 static inline void visit(surveyor *self, plait_ref ref)
 {
-    const recent_entity *recent = &self->thread->recent[ref % RECENT_COUNT];
+    const recent_entity *recent = &self->thread->entities[ref % RECENT_ENTITIES];
     if (ref_is_entity(ref) && (recent->entity != ref || recent->listed_in))
         look_into(self, ref);
 }
@@ -80,7 +64,7 @@ static void visit_block(surveyor *self, plait_block block)
     FOR_EACH_ARGUMENT(argument, body, block) {
         ++*(block_is_entry(body, block) ? &survey->argument_names : &survey->value_names);
         visit(self, node_at(body, argument)->type);
-        if (self->options->debug_info)
+        if (self->writer->options.debug_info)
             visit(self, location_entity(body->module, node_at(body, argument)->location));
     }
     FOR_EACH_OP(op, body, block) {
@@ -104,9 +88,9 @@ static void visit_block(surveyor *self, plait_block block)
 static void visit_op(surveyor *self, const plait_body *body, plait_ref op, plait_region regions)
 {
     const ir_node *node = node_at(body, op);
-    if (self->options->debug_info)
+    if (self->writer->options.debug_info)
         add_use(self, ref_make(REF_EDGE, ref_index(location_entity(body->module, node->location))));
-    bool regions_first = regions && (self->options->generic ||
+    bool regions_first = regions && (self->writer->options.generic ||
                                      !mlir_has_custom_syntax(mlir_dialects_of(body->module), node->code));
     if (!regions_first)
         visit_parts(self, body, op);
@@ -127,14 +111,12 @@ static void survey_children(worker *self, void *context, size_t begin, size_t en
     const surveyor *parent = context;
     for (size_t i = begin + 1; i <= end; i++)
         if (parent->body->children[i])
-            survey_body(self, parent->body->children[i], parent->options, parent->threads,
-                        &parent->survey->children[i]);
+            survey_body(self, parent->writer, parent->body->children[i], &parent->survey->children[i]);
 }
 
-void survey_body(worker *self, const plait_body *body, const print_options *options, per_thread *memory,
-                 body_survey *survey)
+void survey_body(worker *self, module_writer *writer, const plait_body *body, body_survey *survey)
 {
-    surveyor walk = {body, options, memory, survey, per_thread_get(memory, sizeof(survey_thread)), {0}};
+    surveyor walk = {writer, writer_thread_of(writer), body, survey, {0}};
     *survey = (body_survey){.weight = body_weight(body)};
     if (body->child_size.count > 1) {
         survey->children = ARENA_ARRAY(&walk.thread->memory, body_survey, body->child_size.count);

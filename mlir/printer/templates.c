@@ -6,7 +6,9 @@ enum {
     MOST_PARTS = 24, /* operands, results and values passed along edges, together */
     LONGEST_TEMPLATE = 2048,
     MOST_TEMPLATE_BYTES_PER_THREAD = 8 << 20,
-    COPY_STEP = 32
+    COPY_STEP = 32,
+    MOST_HOLES = 2 * MOST_PARTS,
+    TEMPLATE_ROOM = LONGEST_TEMPLATE + MOST_HOLES * sizeof(value_name) + COPY_STEP
 };
 
 /* All that an op's text depends on, and what goes in its holes. */
@@ -37,14 +39,44 @@ struct template_recorder {
     size_t text_start; /* of the segment being printed */
     bool is_usable;
     uint32_t count;
-    template_segment segments[2 * MOST_PARTS];
-    size_t starts[2 * MOST_PARTS];
+    template_segment segments[MOST_HOLES];
+    size_t starts[MOST_HOLES];
 };
 
-static inline void add_value(op_key *key, const plait_body *body, plait_ref value)
+/* How far a key is filled. Apart from the key, it can stay in registers. */
+typedef struct {
+    uint32_t *word;
+    uint32_t *name;
+    uint64_t hash;
+} key_cursor;
+
+static inline void add_word(key_cursor *cursor, uint32_t word)
 {
-    key->words[key->length++] = ref_index(node_at(body, value)->type);
-    key->names[key->name_count++] = value;
+    *cursor->word++ = word;
+    cursor->hash = cursor->hash * UINT64_C(0x9e3779b1) + word;
+}
+
+static inline void add_value(key_cursor *cursor, const plait_body *body, plait_ref value)
+{
+    add_word(cursor, ref_index(node_at(body, value)->type));
+    *cursor->name++ = value;
+}
+
+/* False if the op cannot have a template. `parts` counts them. */
+static inline bool add_edge(key_cursor *cursor, const plait_body *body, plait_ref op, plait_ref edge,
+                            uint32_t *parts)
+{
+    plait_block target = edge_target(body, edge);
+    uint32_t count = meaning_of(body, op) ? block_argument_count(body, target) : 0;
+    *parts += count;
+    if (*parts > MOST_PARTS || (count && !mlir_fits_custom_syntax(body, op)))
+        return false;
+    add_word(cursor, ref_make(REF_EDGE, count));
+    *cursor->name++ = ref_make(REF_EDGE, target);
+    if (count)
+        FOR_EACH_ARGUMENT(argument, body, target)
+            add_value(cursor, body, edge_value(body, edge, argument));
+    return true;
 }
 
 /* False if the op has too many parts. */
@@ -55,37 +87,27 @@ static inline bool make_key(const mlir_printer *printer, plait_ref op, op_key *k
     uint32_t result_count = op_result_count(body, op), parts = result_count + node->operand_count;
     if (UNLIKELY(parts > MOST_PARTS))
         return false;
+    key_cursor cursor = {key->words, key->names, 0};
     uint64_t dialect = (uintptr_t)printer->default_dialect;
-    uint32_t header[] = {(uint32_t)node->code << 16 | node_own_flags(node), node->attributes, result_count,
-                         (uint32_t)dialect, (uint32_t)(dialect >> 32)};
-    memcpy(key->words, header, sizeof header);
-    key->length = COUNT_OF(header);
-    key->name_count = 0;
+    add_word(&cursor, (uint32_t)node->code << 16 | node->flags);
+    add_word(&cursor, node->attributes);
+    add_word(&cursor, result_count);
+    add_word(&cursor, (uint32_t)dialect);
+    add_word(&cursor, (uint32_t)(dialect >> 32));
     for (uint32_t i = 0; i < result_count; i++)
-        key->words[key->length++] = node[i].type;
-    for (uint32_t i = 0; i < node->operand_count; i++) {
-        plait_ref operand = body->operands[node->operands + i];
-        if (ref_is_local(operand)) {
-            add_value(key, body, operand);
-        } else if (!ref_is_edge(operand)) {
-            key->words[key->length++] = operand;
-        } else {
-            plait_block target = edge_target(body, operand);
-            uint32_t count = meaning_of(body, op) ? block_argument_count(body, target) : 0;
-            parts += count;
-            if (parts > MOST_PARTS || (count && !mlir_fits_custom_syntax(body, op)))
-                return false;
-            key->words[key->length++] = ref_make(REF_EDGE, count);
-            key->names[key->name_count++] = ref_make(REF_EDGE, target);
-            for (plait_ref argument = block_at(body, target)->first_argument; count--;
-                 argument = node_at(body, argument)->next)
-                add_value(key, body, edge_value(body, operand, argument));
-        }
+        add_word(&cursor, node[i].type);
+    const plait_ref *operands = op_operands(body, op);
+    for (uint32_t i = 0, count = node->operand_count; i < count; i++) {
+        if (LIKELY(ref_is_local(operands[i])))
+            add_value(&cursor, body, operands[i]);
+        else if (!ref_is_edge(operands[i]))
+            add_word(&cursor, operands[i]);
+        else if (!add_edge(&cursor, body, op, operands[i], &parts))
+            return false;
     }
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < key->length; i++)
-        hash = hash * UINT64_C(0x9e3779b1) + key->words[i];
-    key->hash = (uint32_t)hash_mix(0, hash);
+    key->length = (uint32_t)(cursor.word - key->words);
+    key->name_count = (uint32_t)(cursor.name - key->names);
+    key->hash = (uint32_t)hash_mix(0, cursor.hash);
     return true;
 }
 
@@ -93,32 +115,43 @@ static inline const op_template *search(intern_cursor *cursor, const op_key *key
 {
     for (const intern_node *node; (node = intern_next(cursor));) {
         const op_template *candidate = (const op_template *)node;
-        uint32_t difference = node->value ^ key->length;
-        for (uint32_t i = 0; i < key->length && !difference; i++)
-            difference = candidate->words[i] ^ key->words[i];
-        if (!difference)
+        if (node->value == key->length &&
+            memcmp(candidate->words, key->words, key->length * sizeof *key->words) == 0)
             return candidate;
     }
     return NULL;
 }
 
+/* Stores through a char pointer may change anything, so the loop works on copies of what it reads. */
 static void expand(mlir_printer *printer, const op_template *known, const op_key *key)
 {
-    const template_segment *segment = (const void *)(known->words + key->length);
-    const char *text = (const char *)(segment + known->segment_count);
-    for (;; text += segment++->length) {
-        char *to = buffer_reserve(printer->out, (size_t)segment->length + COPY_STEP);
-        for (size_t done = 0; done < segment->length; done += COPY_STEP)
+    const template_segment *next = (const void *)(known->words + key->length);
+    const char *text = (const char *)(next + known->segment_count);
+    const value_name *values = printer->names->values;
+    buffer *out = printer->out;
+    for (char *to = buffer_reserve(out, TEMPLATE_ROOM);;) {
+        template_segment segment = *next++;
+        size_t done = 0;
+        do
             memcpy(to + done, text + done, COPY_STEP);
-        printer->out->size += segment->length;
-        if (segment->hole == HOLE_END)
+        while ((done += COPY_STEP) < segment.length);
+        to += segment.length;
+        text += segment.length;
+        if (LIKELY(segment.hole == HOLE_VALUE && values[key->names[segment.name]].length)) {
+            value_name name = values[key->names[segment.name]];
+            to = (char *)memcpy(to, &name, sizeof name) + name.length;
+            continue;
+        }
+        out->size = (size_t)(to - out->bytes);
+        if (segment.hole == HOLE_END)
             return;
-        if (LIKELY(segment->hole == HOLE_VALUE))
-            append_value_name(printer->out, &printer->names->values[key->names[segment->name]]);
-        else if (segment->hole == HOLE_BLOCK)
-            print_block_name(printer, ref_index(key->names[segment->name]));
+        if (segment.hole == HOLE_VALUE)
+            append_long_name(out, &values[key->names[segment.name]]);
+        else if (segment.hole == HOLE_BLOCK)
+            print_block_name(printer, ref_index(key->names[segment.name]));
         else
             print_indentation(printer);
+        to = buffer_reserve(out, TEMPLATE_ROOM);
     }
 }
 
@@ -146,14 +179,14 @@ static void remember(mlir_printer *printer, const template_recorder *recorder, s
                      intern_cursor *cursor)
 {
     const op_key *key = recorder->key;
-    template_store *store = per_thread_get(&printer->writer->threads, sizeof *store);
-    if (store->size > MOST_TEMPLATE_BYTES_PER_THREAD)
+    writer_thread *thread = printer->thread;
+    if (thread->template_size > MOST_TEMPLATE_BYTES_PER_THREAD)
         return;
     size_t key_size = key->length * sizeof *key->words,
            segments_size = recorder->count * sizeof *recorder->segments;
     size_t size = sizeof(op_template) + key_size + segments_size + text_size + COPY_STEP;
-    store->size += size;
-    op_template *fresh = arena_allocate(&store->memory, size);
+    thread->template_size += size;
+    op_template *fresh = arena_allocate(&thread->memory, size);
     *fresh =
         (op_template){.node = {.hash = key->hash, .value = key->length}, .segment_count = recorder->count};
     char *to = mempcpy(mempcpy(fresh->words, key->words, key_size), recorder->segments, segments_size);

@@ -114,6 +114,7 @@ static mlir_module_data *create_data(const mlir_source *source, const mlir_read_
         text = span_between(text.bytes + strlen(byte_order_mark), span_end(text));
     mlir_module_data *data = memory_zeroed(1, sizeof *data);
     data->dialects = options->dialects;
+    intern_table_init(&data->symbol_tables, 0);
     data->lines_before = source->lines_before;
     data->source = text;
     if (!source->borrowed) {
