@@ -26,6 +26,7 @@ typedef struct {
     plait_module *module;
     plait_body *body;
     arena *scratch;
+    bool has_volatile; /* some decoration in the module is Volatile or Coherent */
 
     uint32_t base; /* the function's offset, which is added to its nodes and blocks in the table of ids */
     uint32_t node_count;
@@ -60,10 +61,54 @@ static inline plait_block block_of_id(function_reader *self, const uint32_t *use
     return 0;
 }
 
+/* Nodes. */
+
+static inline plait_ref location_of(const function_reader *self, const uint32_t *instruction)
+{
+    return self->location ? self->location : ref_make(REF_IMMEDIATE, offset_of(self->shared, instruction));
+}
+
+/* Gives a node the name and the decorations of its id, which has some. */
+bool annotate_node(function_reader *self, const uint32_t *instruction, uint32_t id, ir_node *node);
+
+bool result_type_fault(function_reader *self, const uint32_t *instruction);
+
+static inline bool read_result(function_reader *self, const uint32_t *instruction,
+                               const spirv_instruction *grammar, ir_node *node)
+{
+    if (LIKELY(grammar->flags & SPIRV_HAS_TYPE)) {
+        node->type = id_value(self->shared, instruction[1]);
+        if (UNLIKELY(!entity_kind_is_type(entity_kind_of(self->module, node->type))))
+            return result_type_fault(self, instruction);
+    }
+    uint32_t id = instruction[spirv_result_words(grammar)];
+    return !is_annotated(self->shared, id) || annotate_node(self, instruction, id, node);
+}
+
 /* Adds the next node, with the instruction's type, names, decorations and location, and links it last among
  * the block's ops or arguments. Its operands are those from `operands` on. NULL after a fault. */
-ir_node *append_node(function_reader *self, const uint32_t *instruction, const spirv_instruction *grammar,
-                     uint16_t code, ir_use operands);
+static inline __attribute__((always_inline)) ir_node *append_node(function_reader *self,
+                                                                  const uint32_t *instruction,
+                                                                  const spirv_instruction *grammar,
+                                                                  uint16_t code, ir_use operands)
+{
+    plait_body *body = self->body;
+    ir_block *block = &body->blocks[self->block];
+    plait_ref *ends = code == CODE_ARGUMENT ? &block->first_argument : &block->first_op;
+    plait_ref *last = code == CODE_ARGUMENT ? &block->last_argument : &block->last_op;
+    plait_ref added = body->node_size.count++;
+    ir_node *node = &body->nodes[added];
+    *node = (ir_node){.code = code,
+                      .parent = self->block,
+                      .previous = *last,
+                      .operands = operands,
+                      .operand_count = body->operand_size.count - operands,
+                      .location = location_of(self, instruction)};
+    *(*last ? &body->nodes[*last].next : ends) = added;
+    *last = added;
+    return !(grammar->flags & SPIRV_HAS_RESULT) || read_result(self, instruction, grammar, node) ? node
+                                                                                                 : NULL;
+}
 
 /* An id's name and decorations, which use only global ids. */
 bool read_annotations(function_reader *self, const uint32_t *instruction, uint32_t id, uint32_t *name,

@@ -90,11 +90,6 @@ bool read_annotations(function_reader *self, const uint32_t *instruction, uint32
     return true;
 }
 
-static plait_ref location_of(const function_reader *self, const uint32_t *instruction)
-{
-    return self->location ? self->location : ref_make(REF_IMMEDIATE, offset_of(self->shared, instruction));
-}
-
 static bool read_node_annotations(function_reader *self, const uint32_t *instruction, uint32_t id,
                                   ir_node *node)
 {
@@ -117,44 +112,19 @@ static bool read_node_annotations(function_reader *self, const uint32_t *instruc
     return true;
 }
 
-static inline bool read_result(function_reader *self, const uint32_t *instruction,
-                               const spirv_instruction *grammar, ir_node *node)
+bool annotate_node(function_reader *self, const uint32_t *instruction, uint32_t id, ir_node *node)
 {
-    if (LIKELY(grammar->flags & SPIRV_HAS_TYPE)) {
-        node->type = id_value(self->shared, instruction[1]);
-        if (UNLIKELY(!entity_kind_is_type(entity_kind_of(self->module, node->type))))
-            return value_of_id(self, instruction, instruction[1]) &&
-                   reader_fail(self->shared, instruction, "has the result type %%%u, which is not a type",
-                               instruction[1]);
-    }
-    uint32_t id = instruction[spirv_result_words(grammar)];
-    if (!is_annotated(self->shared, id))
-        return true;
     if (!read_node_annotations(self, instruction, id, node))
         return false;
     node->flags = spirv_decoration_flags(self->module, node->attributes);
     return true;
 }
 
-ir_node *append_node(function_reader *self, const uint32_t *instruction, const spirv_instruction *grammar,
-                     uint16_t code, ir_use operands)
+bool result_type_fault(function_reader *self, const uint32_t *instruction)
 {
-    plait_body *body = self->body;
-    ir_block *block = &body->blocks[self->block];
-    plait_ref *ends = code == CODE_ARGUMENT ? &block->first_argument : &block->first_op;
-    plait_ref *last = code == CODE_ARGUMENT ? &block->last_argument : &block->last_op;
-    plait_ref added = body->node_size.count++;
-    ir_node *node = &body->nodes[added];
-    *node = (ir_node){.code = code,
-                      .parent = self->block,
-                      .previous = *last,
-                      .operands = operands,
-                      .operand_count = body->operand_size.count - operands,
-                      .location = location_of(self, instruction)};
-    *(*last ? &body->nodes[*last].next : ends) = added;
-    *last = added;
-    return !(grammar->flags & SPIRV_HAS_RESULT) || read_result(self, instruction, grammar, node) ? node
-                                                                                                 : NULL;
+    return value_of_id(self, instruction, instruction[1]) &&
+           reader_fail(self->shared, instruction, "has the result type %%%u, which is not a type",
+                       instruction[1]);
 }
 
 static bool read_argument(function_reader *self, const uint32_t *instruction,
@@ -296,6 +266,8 @@ static void read_function_range(worker *thread, void *context, size_t begin, siz
                                 .remembered = remembered,
                                 .module = shared->module,
                                 .scratch = scratch,
+                                .has_volatile =
+                                    atomic_load_explicit(&shared->has_volatile, memory_order_relaxed),
                                 .block = 1};
         read_function(&self, (uint32_t)i);
         arena_restore(scratch, mark);

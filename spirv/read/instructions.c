@@ -93,8 +93,7 @@ static void mark_volatile_operands(const function_reader *self, ir_node *node)
 {
     uint32_t storage = atomic_load_explicit(&self->shared->volatile_storage, memory_order_relaxed);
     uint32_t effects = spirv_descriptions[node->code].effects;
-    bool has_any = atomic_load_explicit(&self->shared->has_volatile, memory_order_relaxed);
-    if (LIKELY(!has_any) || node->code == SPIRV_CODE_HANDLE_LOAD || effects == PLAIT_EFFECT_UNKNOWN ||
+    if (node->code == SPIRV_CODE_HANDLE_LOAD || effects == PLAIT_EFFECT_UNKNOWN ||
         !(effects & (PLAIT_EFFECT_READ | PLAIT_EFFECT_WRITE)))
         return;
     for (uint32_t i = 0; i < node->operand_count; i++)
@@ -140,7 +139,8 @@ static bool read_aligned_access(function_reader *self, const uint32_t *instructi
 
 bool read_plain_op(function_reader *self, const uint32_t *instruction, const spirv_instruction *grammar)
 {
-    const plait_op_description *description = &spirv_descriptions[spirv_code_of(grammar)];
+    uint16_t code = spirv_code_of_opcode(grammar->opcode);
+    const plait_op_description *description = &spirv_descriptions[code];
     if (UNLIKELY(!description->meaning) && belongs_outside_functions(grammar))
         return reader_fail(self->shared, instruction, "is inside a function");
     if (UNLIKELY(grammar->opcode == SpvOpCompositeConstructContinuedINTEL))
@@ -152,14 +152,15 @@ bool read_plain_op(function_reader *self, const uint32_t *instruction, const spi
         !(is_aligned ? read_aligned_access(self, instruction, first)
                      : read_operands(self, instruction, grammar, first, true)))
         return false;
-    ir_node *node = append_node(self, instruction, grammar, spirv_code_of(grammar), operands);
+    ir_node *node = append_node(self, instruction, grammar, code, operands);
     if (!node)
         return false;
     node->code = spirv_code_for_type(self->module, node->code, node->type);
     if (!is_aligned && !spirv_is_simple(grammar, instruction_length(instruction) - first) &&
         has_ordering_mask(instruction, grammar))
         node->flags |= NODE_VOLATILE;
-    mark_volatile_operands(self, node);
+    if (UNLIKELY(self->has_volatile))
+        mark_volatile_operands(self, node);
     if (description->traits & PLAIT_TRAIT_TERMINATOR)
         end_block(self);
     return true;
@@ -246,7 +247,7 @@ bool read_extended_op(function_reader *self, const uint32_t *instruction)
         return false;
     ir_node *node = append_node(self, instruction, grammar,
                                 is_known ? spirv_code_of(grammar) : SPIRV_CODE_NON_SEMANTIC, operands);
-    if (node)
+    if (node && self->has_volatile)
         mark_volatile_operands(self, node);
     return node;
 }
