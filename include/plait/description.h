@@ -41,6 +41,8 @@ typedef enum {
     /* Has no meaning, yet runs or reaches into code elsewhere, as a call that may throw or a ray trace does.
      * So it may touch memory that its operands do not lead to. */
     PLAIT_TRAIT_CALLS = 1 << 18,
+    /* Picks a result that all its users then agree on, as a freeze does, so it is never computed twice. */
+    PLAIT_TRAIT_ARBITRARY = 1 << 19,
 } plait_trait;
 
 typedef enum {

@@ -133,8 +133,7 @@ PLAIT_API plait_pass_result plait_run_pipeline(plait_pass_state *state, const pl
 /* The anchor's analysis, computed now unless it is cached. It lasts until the pass returns. */
 PLAIT_API const void *plait_get_analysis(plait_pass_state *state, const plait_analysis_info *analysis);
 
-/* The same for a body nested in the anchor. NULL for any other body; asking about a sibling breaks isolation.
- */
+/* The same for a body nested in the anchor. NULL for any other; asking about a sibling breaks isolation. */
 PLAIT_API const void *plait_get_child_analysis(plait_pass_state *state, plait_body *child,
                                                const plait_analysis_info *analysis);
 

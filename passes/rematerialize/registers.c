@@ -7,7 +7,8 @@
 bool op_can_be_copied(const plait_body *body, plait_ref op)
 {
     uint32_t stays = PLAIT_TRAIT_CONVERGENT | PLAIT_TRAIT_PINNED | PLAIT_TRAIT_UNIQUE |
-                     PLAIT_TRAIT_TERMINATOR | PLAIT_TRAIT_DEBUG | PLAIT_TRAIT_SYMBOL | PLAIT_TRAIT_OPAQUE;
+                     PLAIT_TRAIT_ARBITRARY | PLAIT_TRAIT_TERMINATOR | PLAIT_TRAIT_DEBUG | PLAIT_TRAIT_SYMBOL |
+                     PLAIT_TRAIT_OPAQUE;
     if (op_has(body, op, stays) || node_at(body, op)->regions || op_result_count(body, op) != 1)
         return false;
     if (op_own_effects(body, op) != (meaning_of(body, op) == PLAIT_MEANING_LOAD ? PLAIT_EFFECT_READ : 0))
