@@ -174,6 +174,10 @@ static void visit_access(function_solver *self, plait_ref op, uint32_t effects)
     for (uint32_t i = first_argument_of(body, op); i < op_operand_count(body, op); i++) {
         plait_ref operand = op_operand(body, op, i);
         uint32_t class = class_of_value(self, operand);
+        /* What a shader writes through a handle is an image, which other invocations share. */
+        if (!self->pointer_bits && effects & PLAIT_EFFECT_WRITE && class &&
+            !value_has(self, operand, VALUE_IS_POINTER))
+            self->classes.items[class].flags |= CLASS_CONCURRENT;
         if (mixes)
             results = unite(self, results, class);
         if (value_has(self, operand, self->pointer_bits ? VALUE_CARRIES_POINTERS : VALUE_IS_POINTER))
