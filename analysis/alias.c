@@ -23,16 +23,11 @@ alias_analysis alias_begin(plait_body *body, arena *memory)
 
 /* Uses and escapes. */
 
-static bool is_pointer(const plait_body *body, plait_ref value)
-{
-    return entity_kind_of(body->module, value_type(body, value)) == TYPE_POINTER;
-}
-
 bool op_derives_pointer(const plait_body *body, plait_ref op)
 {
     plait_meaning meaning = meaning_of(body, op);
     if (meaning == PLAIT_MEANING_BITCAST || meaning == PLAIT_MEANING_COPY)
-        return is_pointer(body, op) && is_pointer(body, op_operand(body, op, 0));
+        return value_is_pointer(body, op) && value_is_pointer(body, op_operand(body, op, 0));
     return meaning_derives_pointer(meaning) && !(node_at(body, op)->flags & NODE_MORE_RESULTS);
 }
 
@@ -272,7 +267,7 @@ static memory_access access_through(alias_analysis *self, plait_ref op, plait_re
     int64_t bytes;
     if (meaning == PLAIT_MEANING_LOAD || meaning == PLAIT_MEANING_STORE)
         access.type = value_type(body, meaning == PLAIT_MEANING_LOAD ? op : op_value(body, op));
-    else if (meaning == PLAIT_MEANING_COPY_MEMORY && body->module->format->constants_are_operands)
+    else if (meaning == PLAIT_MEANING_COPY_MEMORY && body->module->format->has_typed_memory)
         access.type = type_pointee(body->module, value_type(body, pointer));
     else if (meaning == PLAIT_MEANING_COPY_BYTES && !layouts_are_abstract(&self->layouts) &&
              value_integer(body, op_operand(body, op, 2), &bytes) && bytes > 0 && bytes < LAYOUT_SIZE_LIMIT)

@@ -3,6 +3,7 @@
 
 #include "runtime/pass.h"
 #include "support/hash_map.h"
+#include "support/index_lists.h"
 
 /* Stands for a callee that is not a function of the table: the call is indirect, or leaves the table. */
 #define NO_FUNCTION UINT32_MAX
@@ -23,12 +24,6 @@ typedef struct {
     /* Something other than the calls listed here refers to it, so it may have unknown callers. */
     bool is_referenced;
 } call_graph_function;
-
-/* A list for each number i: items[first[i]] up to items[first[i + 1]]. */
-typedef struct {
-    const uint32_t *first;
-    const uint32_t *items;
-} index_lists;
 
 typedef struct {
     call_graph_function *functions; /* in program order, declarations too */
@@ -75,8 +70,3 @@ static inline task_graph call_graph_tasks(const call_graph *graph, index_lists d
                         .dependents = dependents.items,
                         .total_weight = graph->total_weight};
 }
-
-/* Lists, for each key below `key_limit`, the values that are paired with it, in order. A pair with any other
- * key is left out. NULL `values` stand for the places in `keys`. */
-index_lists index_lists_group(const uint32_t *keys, const uint32_t *values, uint32_t count,
-                              uint32_t key_limit, arena *memory);

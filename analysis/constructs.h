@@ -2,7 +2,8 @@
  * block. */
 #pragma once
 
-#include "analysis/dominance.h"
+#include "ir/body.h"
+#include "support/vector.h"
 
 static inline bool block_is_header(const plait_body *body, plait_block block)
 {
@@ -21,6 +22,20 @@ static inline bool block_is_exit(const plait_body *body, plait_block block)
     return target->merge_of || (target->continue_of && target->continue_of != block);
 }
 
-/* By reachable block, the header of the innermost construct around it; none at the top. A header is counted
- * with what is outside its own construct, and a continue construct with its loop. */
-plait_block *find_constructs(const plait_body *body, const dominance *tree, arena *memory);
+/* A header counts as outside its own construct, and a continue construct as inside its loop. */
+typedef struct {
+    plait_block header;    /* of the innermost construct around the block */
+    plait_block loop;      /* the same among loops */
+    plait_block breakable; /* the same among loops and switches */
+    uint32_t depth;
+    bool in_continue; /* of any loop */
+    bool is_reached;  /* by edges and structural references */
+} construct_place;
+
+typedef struct {
+    construct_place *places; /* by block */
+    u32_vector order;        /* as from structured_order */
+} construct_map;
+
+/* Covers the anchor's first region. */
+construct_map find_constructs(const plait_body *body, arena *memory);

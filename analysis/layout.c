@@ -52,12 +52,10 @@ static type_layout struct_layout(layouts *self, const entity *type, uint32_t dep
     return layout;
 }
 
-/* Decorations may pack it or give it a stride, and a format whose constants are ops has layout rules of its
- * own. */
+/* Decorations may pack it or give it a stride. */
 static bool has_own_rules(const layouts *self, const entity *type)
 {
-    return !layouts_are_abstract(self) &&
-           (type->decorations || !self->module->format->constants_are_operands);
+    return !layouts_are_abstract(self) && (type->decorations || !self->module->format->has_typed_memory);
 }
 
 static type_layout aggregate_layout(layouts *self, plait_ref type, uint32_t depth)

@@ -106,9 +106,8 @@ static bool verify_local_operand(const verifier *self, plait_ref op, uint32_t in
     plait_ref value = op_operand(body, op, index);
     if (node_is_erased(body, value))
         return op_error(self->out, body, op, "uses an erased value as operand #%u", index);
-    /* Debug markers of real modules may name a value before it is defined. */
     return is_available(self, value, node_block(body, op)) ||
-           (op_has(body, op, PLAIT_TRAIT_DEBUG) && body->module->format->constants_are_operands) ||
+           (op_has(body, op, PLAIT_TRAIT_DEBUG) && body->module->format->markers_look_ahead) ||
            dominance_error(self, op, index, value);
 }
 
@@ -177,9 +176,7 @@ static bool verify_block_end(const verifier *self, plait_block block)
         return true;
     if (block_is_alone(body, block)) {
         uint32_t traits = region_owner(body, block)->traits;
-        /* A declaration may keep its parameters in a block with no ops. */
-        bool declares =
-            !last && traits & PLAIT_TRAIT_FUNCTION && body->module->format->constants_are_operands;
+        bool declares = !last && traits & PLAIT_TRAIT_FUNCTION && body->module->format->declares_with_block;
         if (declares || traits & (PLAIT_TRAIT_NO_TERMINATOR | PLAIT_TRAIT_OPAQUE))
             return true;
     }

@@ -475,6 +475,9 @@ plait_body *body_clone_into(plait_module *module, const plait_body *source);
 /* Releases it, the bodies nested in it and their analyses. */
 void body_destroy(plait_body *body);
 
+/* Makes a body that has no nested ones empty, and releases its memory. */
+void body_clear(plait_body *body);
+
 /* Shows the parent the attributes that a pass gave the anchor. Called at a join. */
 void body_commit_attributes(plait_body *body);
 

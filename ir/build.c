@@ -168,11 +168,6 @@ plait_ref body_create_op(plait_body *body, const op_state *state)
     return op;
 }
 
-void body_insert_op(plait_body *body, plait_block block, plait_ref before, plait_ref op)
-{
-    op_link(body, block, before, op);
-}
-
 plait_ref body_append_op(plait_body *body, plait_block block, const op_state *state)
 {
     plait_ref op = body_create_op(body, state);

@@ -50,12 +50,10 @@ plait_ref body_create_edge(plait_body *body, plait_block target);
 /* Makes room for this many incoming edges, in the block and in each argument that it has. */
 void body_reserve_incoming(plait_body *body, plait_block block, uint32_t count);
 
-/* An op in no block yet, so that its regions can be filled before it is placed. */
+/* An op in no block yet. */
 plait_ref body_create_op(plait_body *body, const op_state *state);
 
-/* Puts such an op before another of the block, or last for none. */
-void body_insert_op(plait_body *body, plait_block block, plait_ref before, plait_ref op);
-
+/* Creates an op at the end of the block. */
 plait_ref body_append_op(plait_body *body, plait_block block, const op_state *state);
 
 /* Hands a chain of regions from body_create_region to an op that has none. */

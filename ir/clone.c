@@ -131,7 +131,7 @@ static plait_ref copy_op(cloner *self, plait_ref op, plait_block block, plait_re
     node->location = copy_location(self, node->location);
     if (node->attributes && self->is_inlining && body->module->format->inlined_attributes)
         node->attributes = body->module->format->inlined_attributes(body->module, node->attributes);
-    op_link(body, block, before, copy);
+    body_insert_op(body, block, before, copy);
     self->rewriter->changed = true;
     if (!waits) {
         copy_operands(self, op);
@@ -155,7 +155,7 @@ void clone_structure(cloner *self, plait_block header)
         VECTOR_PUSH(self->scratch, &self->headers, header);
 }
 
-void clone_block_contents(cloner *self, plait_block block)
+static void copy_block_contents(cloner *self, plait_block block)
 {
     FOR_EACH_OP(op, self->source, block)
         copy_op(self, op, self->blocks[block], 0);
@@ -175,7 +175,7 @@ static void copy_structure(cloner *self, plait_block header)
 void clone_finish(cloner *self)
 {
     for (uint32_t i = 0; i < self->unfilled.count; i++)
-        clone_block_contents(self, self->unfilled.items[i]);
+        copy_block_contents(self, self->unfilled.items[i]);
     for (uint32_t i = 0; i < self->ops.count; i++)
         copy_operands(self, self->ops.items[i]);
     for (uint32_t i = 0; i < self->headers.count; i++)

@@ -1,8 +1,8 @@
 /* Copies ops, blocks and regions, within a body or from another body of the same module.
  *
- * Copying has two steps, so that a use may come before its definition: clone_op and clone_block_contents make
- * the copies, and clone_finish gives them the operands that had to wait. Nothing else may touch the copies in
- * between. Copies keep their attributes and lose their names. */
+ * Copying has two steps, so that a use may come before its definition: clone_op makes the copies, and
+ * clone_finish gives them the operands that had to wait. Nothing else may touch the copies in between.
+ * Copies keep their attributes and lose their names. */
 #pragma once
 
 #include "ir/rewriter.h"
@@ -57,9 +57,6 @@ plait_block clone_block(cloner *self, plait_block block, plait_block after);
 
 /* Gives what stands for a header the same kind of construct, with its hints. */
 void clone_structure(cloner *self, plait_block header);
-
-/* Copies a block's ops and structure to the end of what stands for it. */
-void clone_block_contents(cloner *self, plait_block block);
 
 /* Sets operands, edges and structural references, and tells the rewriter's listeners. An edge passes values
  * to as many arguments as both targets have. */

@@ -125,13 +125,6 @@ static plait_ref find_in(const plait_module *module, const entity_key *key, uint
     return search(&cursor, key);
 }
 
-plait_ref entity_find(const plait_module *module, const entity_key *key)
-{
-    uint32_t hash = hash_key(key);
-    plait_ref inherited = module->base ? find_in(module->base, key, hash) : 0;
-    return inherited ? inherited : find_in(module, key, hash);
-}
-
 plait_ref entity_intern(plait_module *module, const entity_key *key)
 {
     assert(!(key->flags & ENTITY_NOMINAL));

@@ -76,9 +76,6 @@ typedef struct {
 /* The one entity with this content. Lock-free. */
 plait_ref entity_intern(plait_module *module, const entity_key *key);
 
-/* The same, but none if it has not been made. */
-plait_ref entity_find(const plait_module *module, const entity_key *key);
-
 /* A new entity, different from all others. Its maker may go on writing its fields, to close a cycle, until
  * another thread can see it. Null children or data stand for zeros. */
 entity *entity_create_nominal(plait_module *module, const entity_key *key);

@@ -58,6 +58,16 @@ struct format_interface {
     bool has_poison;
     /* Integer types have a signedness, which most arithmetic lets differ between operands and result. */
     bool mixes_signs;
+    /* Pointers say what they point to, and aggregates without decorations follow analysis/layout.h. */
+    bool has_typed_memory;
+    /* An op that has no meaning and only allocates does so on the stack. */
+    bool allocates_on_stack;
+    /* A function without a body keeps its parameters in a block with no ops. */
+    bool declares_with_block;
+    /* A debug marker may name a value whose definition does not dominate it. */
+    bool markers_look_ahead;
+    /* The address of a DEBUG_DECLARE must be a LOCAL or a parameter. */
+    bool markers_need_variable;
 
     /* Frees `format_data`. */
     void (*destroy)(plait_module *module);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/body.h"
+#include "support/bits.h"
 
 /* Effects. */
 
@@ -108,6 +109,18 @@ static inline uint32_t type_integer_width(const plait_module *module, plait_ref 
     return lane && lane->kind == TYPE_INTEGER ? lane->extent : 0;
 }
 
+/* The same for a TYPE_FLOAT. */
+static inline uint32_t type_float_width(const plait_module *module, plait_ref type)
+{
+    plait_ref lane = type_scalar(module, type);
+    return entity_kind_of(module, lane) == TYPE_FLOAT ? entity_at(module, lane)->extent : 0;
+}
+
+static inline bool value_is_pointer(const plait_body *body, plait_ref value)
+{
+    return entity_kind_of(body->module, value_type(body, value)) == TYPE_POINTER;
+}
+
 /* How many elements a vector, fixed array or struct has; 0 for any other type. */
 static inline uint32_t type_element_count(const plait_module *module, plait_ref type)
 {
@@ -123,16 +136,6 @@ plait_ref type_element(const plait_module *module, plait_ref type, int64_t index
 plait_ref type_pointee(const plait_module *module, plait_ref type);
 
 /* Constants. */
-
-static inline uint64_t low_bits(uint32_t width)
-{
-    return width >= 64 ? UINT64_MAX : (UINT64_C(1) << width) - 1;
-}
-
-static inline int64_t sign_extend(uint64_t bits, uint32_t width)
-{
-    return (int64_t)(bits << (64 - width)) >> (64 - width);
-}
 
 /* The constant entity that a value holds, of any CONSTANT kind; none if it is not constant. */
 static inline plait_ref constant_of(const plait_body *body, plait_ref value)

@@ -227,7 +227,7 @@ void rewriter_set_operands(plait_rewriter *rewriter, plait_ref op, const plait_r
 
 static plait_ref insert(plait_rewriter *rewriter, plait_ref op)
 {
-    op_link(rewriter->body, rewriter->block, rewriter->before, op);
+    body_insert_op(rewriter->body, rewriter->block, rewriter->before, op);
     notify_inserted(rewriter, op);
     return op;
 }
@@ -377,7 +377,7 @@ void rewriter_revive(plait_rewriter *rewriter, plait_ref op, const ir_node *save
     body->erased_nodes -= MAX(op_result_count(body, op), 1);
     for (ir_use use = saved->operands; use < saved->operands + saved->operand_count; use++)
         use_set(body, use, op, body->operands[use]);
-    op_link(body, saved->parent, saved->next, op);
+    body_insert_op(body, saved->parent, saved->next, op);
     notify_inserted(rewriter, op);
 }
 
@@ -426,13 +426,6 @@ static void unlink_block(plait_body *body, plait_block block)
     *(removed->previous ? &block_at(body, removed->previous)->next : &region->first_block) = removed->next;
     *(removed->next ? &block_at(body, removed->next)->previous : &region->last_block) = removed->previous;
     removed->region = 0;
-}
-
-void rewriter_move_block(plait_rewriter *rewriter, plait_block block, plait_block after)
-{
-    plait_body *body = change_control_flow(rewriter);
-    unlink_block(body, block);
-    body_insert_block(body, block_at(body, after)->region, after, block);
 }
 
 void rewriter_clear_block(plait_rewriter *rewriter, plait_block block)

@@ -118,9 +118,6 @@ void rewriter_redirect_edge(plait_rewriter *rewriter, plait_ref edge, plait_bloc
 /* An empty block after another, in the same region. */
 plait_block rewriter_create_block(plait_rewriter *rewriter, plait_block after);
 
-/* Moves a block after another, which may be in another region. */
-void rewriter_move_block(plait_rewriter *rewriter, plait_block block, plait_block after);
-
 /* Moves `first` and the ops after it in its block to the insertion point, which is in another block. */
 void rewriter_move_rest(plait_rewriter *rewriter, plait_ref first);
 

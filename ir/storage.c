@@ -146,6 +146,13 @@ void body_release_arrays(plait_body *body)
     body_reset_arrays(body);
 }
 
+void body_clear(plait_body *body)
+{
+    assert(body->child_size.count == 1);
+    body_release_arrays(body);
+    body->first_region = 0;
+}
+
 static void *trim_array(plait_body *body, void *items, array_size *size, size_t item_size)
 {
     bool worth_copying = size->capacity > size->count + size->count / 3 + 4;

@@ -107,8 +107,8 @@ static inline void node_list_remove(plait_body *body, plait_ref *first, plait_re
     *(removed->next ? &node_at(body, removed->next)->previous : last) = removed->previous;
 }
 
-/* As body_insert_op. */
-static inline void op_link(plait_body *body, plait_block block, plait_ref before, plait_ref op)
+/* Puts an op that is in no block before another of this block, or last for none. */
+static inline void body_insert_op(plait_body *body, plait_block block, plait_ref before, plait_ref op)
 {
     ir_block *holder = block_at(body, block);
     node_at(body, op)->parent = block;

@@ -35,9 +35,9 @@ static void depend_on_exits(dependences *self, plait_block header, plait_block e
 static void find_structured_dependences(dependences *self)
 {
     const plait_body *body = self->body;
-    const plait_block *constructs = find_constructs(body, self->tree, self->scratch);
+    const construct_place *places = find_constructs(body, self->scratch).places;
     for (uint32_t place = 0; place < self->tree->count; place++) {
-        plait_block block = self->tree->preorder[place], around = constructs[block];
+        plait_block block = self->tree->preorder[place], around = places[block].header;
         const ir_block *fields = block_at(body, block);
         if (around)
             marker_imply(&self->marker, fact_block(&self->marker, block), branch_of(self, around));

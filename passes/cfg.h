@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/constructs.h"
+#include "analysis/dominance.h"
 
 /* The edge that a branch takes if its condition or selector has this constant entity as its value. */
 plait_ref cfg_edge_for(const plait_body *body, plait_ref terminator, plait_ref constant);
@@ -17,10 +18,6 @@ bool cfg_take_edge(plait_rewriter *rewriter, const dominance *tree, plait_ref ed
 /* Ends the block with a plain branch along an edge, its own or a new one, whatever its structure. `like` is
  * an op whose dialect suits. */
 void cfg_set_branch(plait_rewriter *rewriter, plait_block block, plait_ref like, plait_ref edge);
-
-/* Gives an edge the target and the values of another, which leaves its present target. Where those values are
- * arguments of the block in between, it passes on its own. */
-void cfg_shortcut_edge(plait_rewriter *rewriter, plait_ref edge, plait_ref onward, arena *scratch);
 
 /* Removes the construct of a header that has one way through it (a default-only switch, a loop that never
  * continues, a selection with a plain branch), if no break from a nested construct needs it. */

@@ -97,8 +97,7 @@ static void visit_op(plait_flow *flow, plait_ref op)
                  meaning == PLAIT_MEANING_UNDEF ? UNDEFINED : state_of(flow, op_operand(body, op, 0)));
         return;
     }
-    bool can_fold = meaning_is_between(meaning, PLAIT_MEANING_COPY, PLAIT_MEANING_ALL) &&
-                    op_operand_count(body, op) <= MOST_OPERANDS &&
+    bool can_fold = meaning_can_fold(meaning) && op_operand_count(body, op) <= MOST_OPERANDS &&
                     !(node_at(body, op)->flags & NODE_MORE_RESULTS);
     plait_ref state =
         !can_fold ? VARYING : (meaning == PLAIT_MEANING_SELECT ? fold_select : fold_states)(flow, op);

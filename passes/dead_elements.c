@@ -19,7 +19,11 @@ enum {
 typedef struct {
     plait_body *body;
     arena *scratch;
-    element_set *read; /* by value */
+    /* By value. */
+    element_set *all; /* none unless it is a composite */
+    element_set *read;
+    bool *passes; /* as passes_elements says */
+
     u32_vector pending;
 } demand;
 
@@ -38,12 +42,11 @@ static int64_t literal_at(const plait_body *body, plait_ref op, uint32_t index)
     return literal_value(body->module, op_operand(body, op, index));
 }
 
-/* Whether what it needs of its operands follows from what is read of it. */
+/* Whether what a composite needs of its operands follows from what is read of it. */
 static bool passes_elements(const plait_body *body, plait_ref node)
 {
     plait_meaning meaning = meaning_of(body, node);
-    if (node_at(body, node)->flags & (NODE_VOLATILE | NODE_MARKED | NODE_MORE_RESULTS) ||
-        !element_count(body, node))
+    if (node_at(body, node)->flags & (NODE_VOLATILE | NODE_MARKED | NODE_MORE_RESULTS))
         return false;
     if (meaning == PLAIT_MEANING_ARGUMENT)
         return block_has_known_edges(body, node_block(body, node));
@@ -103,13 +106,23 @@ static element_set needed_of(const plait_body *body, plait_ref node, uint32_t in
     }
 }
 
-static void need(demand *self, plait_ref value, element_set elements)
+static void find_composites(demand *self)
 {
-    uint32_t count = element_count(self->body, value);
-    if (!ref_is_local(value) || !count)
-        return;
-    elements &= count > LAST_ELEMENT ? ALL_ELEMENTS : element(count) - 1;
-    if (elements & ~self->read[value] && passes_elements(self->body, value))
+    const plait_body *body = self->body;
+    FOR_EACH_NODE(node, body) {
+        uint32_t count = type_element_count(body->module, node_at(body, node)->type);
+        if (count) {
+            self->all[node] = count > LAST_ELEMENT ? ALL_ELEMENTS : element(count) - 1;
+            self->passes[node] = passes_elements(body, node);
+        }
+    }
+}
+
+static inline void need(demand *self, plait_ref operand, element_set elements)
+{
+    plait_ref value = local_or_none(operand);
+    elements &= self->all[value];
+    if (self->passes[value] && elements & ~self->read[value])
         VECTOR_PUSH(self->scratch, &self->pending, value);
     self->read[value] |= elements;
 }
@@ -118,19 +131,18 @@ static void find_read_elements(demand *self)
 {
     const plait_body *body = self->body;
     FOR_EACH_NODE(node, body) {
-        if (op_has(body, node, PLAIT_TRAIT_DEBUG) || passes_elements(body, node))
+        if (op_has(body, node, PLAIT_TRAIT_DEBUG) || self->passes[node])
             continue;
         bool extracts = meaning_of(body, node) == PLAIT_MEANING_EXTRACT && op_operand_count(body, node) > 1 &&
                         literal_at(body, node, 1) >= 0;
-        for (uint32_t i = 0; i < op_operand_count(body, node); i++)
-            if (ref_is_local(op_operand(body, node, i)))
-                need(self, op_operand(body, node, i),
-                     extracts ? element(literal_at(body, node, 1)) : ALL_ELEMENTS);
+        element_set elements = extracts ? element(literal_at(body, node, 1)) : ALL_ELEMENTS;
+        for (uint32_t i = 0, count = op_operand_count(body, node); i < count; i++)
+            need(self, op_operand(body, node, i), elements);
     }
     while (self->pending.count) {
         plait_ref node = VECTOR_POP(&self->pending);
         for (uint32_t i = 0; i < op_operand_count(body, node); i++)
-            if (ref_is_local(op_operand(body, node, i)))
+            if (self->all[local_or_none(op_operand(body, node, i))])
                 need(self, op_operand(body, node, i), needed_of(body, node, i, self->read[node]));
     }
 }
@@ -158,33 +170,44 @@ static void drop_unread_work(plait_rewriter *rewriter, plait_ref op, element_set
     }
 }
 
-static bool is_partly_read(const plait_body *body, plait_ref node, element_set read)
+static bool is_partly_read(const demand *self, plait_ref node)
 {
-    return passes_elements(body, node) &&
-           (uint32_t)__builtin_popcount(read) != MIN(element_count(body, node), LAST_ELEMENT + 1);
+    return self->passes[node] && self->read[node] != self->all[node];
+}
+
+/* The first op that puts a composite together; none if there is none. */
+static plait_ref first_builder(const plait_body *body)
+{
+    for (plait_ref node = 1; node < body_node_limit(body); node++) {
+        plait_meaning meaning = (plait_meaning)op_description(body, node)->meaning;
+        if (meaning == PLAIT_MEANING_CONSTRUCT || meaning == PLAIT_MEANING_INSERT ||
+            meaning == PLAIT_MEANING_SHUFFLE)
+            return node;
+    }
+    return 0;
 }
 
 static plait_pass_result run(plait_pass_state *state)
 {
     plait_rewriter *rewriter = plait_pass_rewriter(state);
     plait_body *body = rewriter->body;
-    plait_ref limit = body_node_limit(body), first = 1;
-    while (first < limit &&
-           (meaning_of(body, first) == PLAIT_MEANING_EXTRACT ||
-            !meaning_is_between(meaning_of(body, first), PLAIT_MEANING_CONSTRUCT, PLAIT_MEANING_SHUFFLE)))
-        first++;
-    if (first == limit)
+    plait_ref limit = body_node_limit(body), first = first_builder(body);
+    if (!first)
         return PLAIT_UNCHANGED;
-    demand self = {body, pass_scratch(state), .read = ARENA_ZEROED(pass_scratch(state), element_set, limit)};
+    arena *scratch = pass_scratch(state);
+    demand self = {body, scratch, .all = ARENA_ZEROED(scratch, element_set, limit),
+                   .read = ARENA_ZEROED(scratch, element_set, limit),
+                   .passes = ARENA_ZEROED(scratch, bool, limit)};
+    find_composites(&self);
     find_read_elements(&self);
     for (plait_ref node = first; node < limit; node++)
-        if (node_is_op(body, node) && is_partly_read(body, node, self.read[node]))
+        if (is_partly_read(&self, node) && node_is_op(body, node))
             drop_unread_work(rewriter, node, self.read[node]);
     if (!rewriter->changed)
         return PLAIT_UNCHANGED;
     /* A marker would show the elements that are no longer right. */
     for (plait_ref node = 1; node < limit; node++)
-        if (!node_is_erased(body, node) && is_partly_read(body, node, self.read[node]))
+        if (is_partly_read(&self, node) && !node_is_erased(body, node))
             rewriter_forget_value(rewriter, node);
     eliminate_dead_code(rewriter, self.scratch);
     return pass_outcome_with_dominance(state);

@@ -9,6 +9,10 @@
 #include "passes/split.h"
 
 enum {
+    STATISTIC_HOISTED
+};
+
+enum {
     LARGEST_HOISTED_NEST = 256 /* ops in the regions of one op */
 };
 
@@ -215,7 +219,7 @@ static plait_pass_result run(plait_pass_state *state)
         rewriter_move(rewriter, next->op);
         moved_regions |= op_first_region(body, next->op) != 0;
     }
-    plait_count(state, 0, self.hoists.count);
+    plait_count(state, STATISTIC_HOISTED, self.hoists.count);
     if (!moved_regions && body_block_limit(body) == forest->block_limit) {
         plait_preserve(state, &dominance_analysis);
         plait_preserve(state, &loops_analysis);
@@ -223,7 +227,9 @@ static plait_pass_result run(plait_pass_state *state)
     return pass_outcome(state);
 }
 
-static const plait_statistic_info statistics[] = {{"num-hoisted", "Ops moved out of a loop"}};
+static const plait_statistic_info statistics[] = {
+    [STATISTIC_HOISTED] = {"num-hoisted", "Ops moved out of a loop"},
+};
 
 const plait_pass_info loop_invariant_code_motion_pass = {
     .name = "loop-invariant-code-motion",

@@ -1,6 +1,7 @@
 #include "passes/local_accesses.h"
 
 #include "ir/query.h"
+#include "passes/values.h"
 
 enum {
     /* A value is copied by each insertion, so a long array that is written piecemeal stays in memory. */
@@ -93,12 +94,11 @@ static bool step_into(const plait_body *body, plait_ref chain, plait_ref index, 
     int64_t position = 0;
     if (!value_integer(body, index, &position)) {
         if (pointer->depth || entity_kind_of(module, pointer->type) != TYPE_VECTOR ||
-            !module->format->can_build(body, chain, PLAIT_MEANING_INSERT_DYNAMIC, pointer->type))
+            !can_build(body, chain, PLAIT_MEANING_INSERT_DYNAMIC, pointer->type))
             return false;
         pointer->lane = index;
     }
-    if (position < 0 || position >= count ||
-        !module->format->can_build(body, chain, PLAIT_MEANING_INSERT, pointer->type))
+    if (position < 0 || position >= count || !can_build(body, chain, PLAIT_MEANING_INSERT, pointer->type))
         return false;
     pointer->path[pointer->depth++] = literal_make(module, position);
     pointer->type = type_element(module, pointer->type, position);
@@ -117,7 +117,7 @@ static bool derive_pointer(finder *self, plait_ref op, const local_pointer *base
                 return false;
     }
     /* In unreachable code a use may come before its definition, and would be missed. */
-    if (!self->reachable || entity_kind_of(body->module, value_type(body, op)) != TYPE_POINTER)
+    if (!self->reachable || !value_is_pointer(body, op))
         return false;
     add_pointer(self, op, &pointer);
     return true;

@@ -13,8 +13,7 @@ typedef struct {
     uint32_t variable;
     plait_ref type; /* of that part */
     uint32_t depth; /* 0 for the whole */
-    plait_ref
-        lane; /* for a lane of a vector variable that is chosen at run time, its index; else see `path` */
+    plait_ref lane; /* the index of a vector variable's lane, if that is chosen at run time */
     plait_ref path[LOCAL_MOST_DEPTH]; /* literals */
 } local_pointer;
 

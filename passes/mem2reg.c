@@ -42,6 +42,7 @@ typedef struct {
     plait_ref *loaded; /* by load: its value, which may be another load's */
     uint32_t node_limit;
     VECTOR(waiting_use) waiting;
+    bool was_refused; /* an op that it needs, when it was too late to leave the variable alone */
 
     const local_variable *variable;
     plait_ref undefined;
@@ -124,15 +125,15 @@ static plait_ref value_so_far(const promoter *self)
 
 static void wait_for_value(promoter *self, plait_ref op, uint32_t index)
 {
-    if (!self->current)
+    if (!self->current && op)
         VECTOR_PUSH(self->scratch, &self->waiting, (waiting_use){op, index, self->block});
 }
 
 static plait_ref build(promoter *self, plait_ref like, plait_meaning meaning, plait_ref type,
                        const plait_ref *operands, uint32_t count)
 {
-    plait_ref op = self->body->module->format->build(self->rewriter, like, meaning, type, operands, count);
-    assert(op);
+    plait_ref op = build_op(self->rewriter, like, meaning, type, operands, count);
+    self->was_refused |= !op;
     return op;
 }
 
@@ -222,8 +223,7 @@ static bool promote(promoter *self, const local_variable *variable)
     rewriter_insert_before(self->rewriter, variable->local);
     self->undefined = make_undefined(self->rewriter, variable->local, variable->type);
     bool type_can_join =
-        self->undefined &&
-        body->module->format->can_build(body, variable->local, PLAIT_MEANING_ARGUMENT, variable->type);
+        self->undefined && can_build(body, variable->local, PLAIT_MEANING_ARGUMENT, variable->type);
     if ((!type_can_join || self->found.has_unknown_edges) && !can_promote(self, type_can_join)) {
         if (ref_is_local(self->undefined))
             rewriter_erase(self->rewriter, self->undefined);
@@ -293,8 +293,13 @@ static void erase_accesses(promoter *self)
         localize_pinned_ops(self->rewriter, self->scratch);
 }
 
-/* Returns whether another round may promote more. */
-static bool promote_all(plait_pass_state *state)
+typedef enum {
+    ROUND_WAS_LAST,
+    ROUND_FREED_MORE,
+    ROUND_FAILED
+} round_outcome;
+
+static round_outcome promote_all(plait_pass_state *state)
 {
     promoter self = {.state = state,
                      .rewriter = plait_pass_rewriter(state),
@@ -302,13 +307,13 @@ static bool promote_all(plait_pass_state *state)
                      .scratch = pass_scratch(state)};
     uint32_t local_count = body_count_meaning(self.body, PLAIT_MEANING_LOCAL);
     if (!local_count)
-        return false;
+        return ROUND_WAS_LAST;
     self.tree = plait_get_analysis(state, &dominance_analysis);
     if (plait_option_boolean(state, OPTION_REGION_SIMPLIFY))
         cfg_remove_unreachable(self.rewriter, self.tree, self.scratch);
     self.found = find_local_accesses(self.body, self.tree, local_count, self.scratch);
     if (!self.found.variables.count)
-        return false;
+        return ROUND_WAS_LAST;
     self.builder = ssa_create(self.rewriter, self.tree, self.scratch);
     self.node_limit = body_node_limit(self.body);
     self.loaded = ARENA_ZEROED(self.scratch, plait_ref, self.node_limit);
@@ -319,16 +324,22 @@ static bool promote_all(plait_pass_state *state)
             address_was_stored |= variable->is_stored;
         else if (promote(&self, variable))
             freed_address |= entity_kind_of(self.body->module, variable->type) == TYPE_POINTER;
+        if (self.was_refused) {
+            plait_report(state, PLAIT_ERROR, variable->local,
+                         "mem2reg: a part of this variable has no valid type");
+            return ROUND_FAILED;
+        }
     }
     erase_accesses(&self);
-    return freed_address && address_was_stored;
+    return freed_address && address_was_stored ? ROUND_FREED_MORE : ROUND_WAS_LAST;
 }
 
 static plait_pass_result run(plait_pass_state *state)
 {
-    for (uint32_t round = 0; round < MOST_ROUNDS && promote_all(state); round++)
-        continue;
-    return pass_outcome_with_dominance(state);
+    round_outcome outcome = ROUND_FREED_MORE;
+    for (uint32_t round = 0; round < MOST_ROUNDS && outcome == ROUND_FREED_MORE; round++)
+        outcome = promote_all(state);
+    return outcome == ROUND_FAILED ? PLAIT_FAILED : pass_outcome_with_dominance(state);
 }
 
 static const plait_option_info options[] = {

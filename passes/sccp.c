@@ -5,6 +5,14 @@
 #include "passes/value_table.h"
 #include "passes/values.h"
 
+enum {
+    OPTION_ACROSS_CALLS
+};
+
+enum {
+    STATISTIC_REPLACED
+};
+
 static bool replace_by_constant(plait_rewriter *rewriter, plait_flow *flow, plait_ref value)
 {
     plait_body *body = rewriter->body;
@@ -32,13 +40,11 @@ static void erase_if_folded(plait_rewriter *rewriter, plait_flow *flow, plait_re
     if (node_is_argument(body, node)) {
         if (!value_is_used(body, node) && block_has_known_edges(body, node_block(body, node)))
             rewriter_erase_argument(rewriter, node);
-    } else if (node_is_op(body, node) && !node_at(body, node)->regions && op_is_removable(body, node) &&
-               !op_is_used(body, node)) {
+    } else if (node_is_op(body, node) && op_is_dead(body, node)) {
         rewriter_erase(rewriter, node);
     }
 }
 
-/* Leaves one op for each constant, at the start of the outermost region that may hold it. */
 static void pool_constant_ops(plait_rewriter *rewriter, const dominance *tree, arena *scratch)
 {
     plait_body *body = rewriter->body;
@@ -49,22 +55,8 @@ static void pool_constant_ops(plait_rewriter *rewriter, const dominance *tree, a
         if (meaning_of(body, op) == PLAIT_MEANING_CONSTANT)
             VECTOR_PUSH(scratch, &constants, op);
     value_table table = value_table_create(body, tree, scratch);
-    plait_ref *last_pooled = ARENA_ZEROED(scratch, plait_ref, body->region_size.count);
-    for (uint32_t i = 0; i < constants.count; i++) {
-        plait_ref op = constants.items[i];
-        plait_region scope = value_table_scope(&table, block_at(body, node_block(body, op))->region);
-        if (last_pooled[scope])
-            rewriter_insert_after(rewriter, last_pooled[scope]);
-        else
-            rewriter_insert_at_start(rewriter, region_at(body, scope)->first_block);
-        if (rewriter->before != op)
-            rewriter_move(rewriter, op);
-        plait_ref equal = value_table_visit(&table, op);
-        if (equal)
-            replace_with_equal(rewriter, op, equal);
-        else
-            last_pooled[scope] = op;
-    }
+    for (uint32_t i = 0; i < constants.count; i++)
+        value_table_pool(&table, rewriter, constants.items[i]);
 }
 
 /* Returns how many values were replaced. */
@@ -151,7 +143,7 @@ static bool propagate_across_calls(plait_pass_state *state)
     parallel_for(pass_worker(state),
                  &(parallel_range){self.graph->function_count, weigh_function, apply_to_functions, &self});
     uint64_t replaced = atomic_load_explicit(&self.replaced, memory_order_relaxed);
-    plait_count(state, 0, replaced);
+    plait_count(state, STATISTIC_REPLACED, replaced);
     return replaced != 0;
 }
 
@@ -161,21 +153,25 @@ static plait_pass_result run(plait_pass_state *state)
     if (!body_entry(body))
         return PLAIT_UNCHANGED;
     bool is_table = body_description(body)->traits & PLAIT_TRAIT_SYMBOL_TABLE;
-    bool changed_functions = is_table && plait_option_boolean(state, 0) && propagate_across_calls(state);
+    bool changed_functions =
+        is_table && plait_option_boolean(state, OPTION_ACROSS_CALLS) && propagate_across_calls(state);
     plait_rewriter *rewriter = plait_pass_rewriter(state);
     const dominance *tree = plait_get_analysis(state, &dominance_analysis);
     plait_solver solver = solver_for_body(body, tree, pass_scratch(state));
-    plait_count(state, 0, apply(rewriter, plait_solve_constants(&solver)->flows));
+    plait_count(state, STATISTIC_REPLACED, apply(rewriter, plait_solve_constants(&solver)->flows));
     pool_constant_ops(rewriter, tree, pass_scratch(state));
     plait_preserve(state, &dominance_analysis);
     return changed_functions ? PLAIT_CHANGED : pass_outcome(state);
 }
 
 static const plait_option_info options[] = {
-    {"across-calls", PLAIT_OPTION_BOOLEAN, "true", "On a module, also follow arguments and results"},
+    [OPTION_ACROSS_CALLS] = {"across-calls", PLAIT_OPTION_BOOLEAN, "true",
+                             "On a module, also follow arguments and results"},
 };
 
-static const plait_statistic_info statistics[] = {{"constant-values", "Values replaced by constants"}};
+static const plait_statistic_info statistics[] = {
+    [STATISTIC_REPLACED] = {"constant-values", "Values replaced by constants"},
+};
 
 const plait_pass_info sccp_pass = {
     .name = "sccp",

@@ -1,8 +1,10 @@
 #include "passes/split.h"
 
+#include "passes/values.h"
+
 void build_branch(plait_rewriter *rewriter, plait_ref like, plait_ref edge)
 {
-    rewriter->body->module->format->build(rewriter, like, PLAIT_MEANING_BRANCH, 0, &edge, 1);
+    build_op(rewriter, like, PLAIT_MEANING_BRANCH, 0, &edge, 1);
 }
 
 plait_ref append_branch(plait_rewriter *rewriter, plait_ref like, plait_block target)
@@ -56,7 +58,7 @@ void empty_loop_header(plait_rewriter *rewriter, plait_block header)
     } else if (forks_inside(body, inside, &old) && body->module->format->is_structured(body->module)) {
         plait_block never = rewriter_create_block(rewriter, inside);
         rewriter_insert_at_end(rewriter, never);
-        body->module->format->build(rewriter, old.last_op, PLAIT_MEANING_UNREACHABLE, 0, NULL, 0);
+        build_op(rewriter, old.last_op, PLAIT_MEANING_UNREACHABLE, 0, NULL, 0);
         rewriter_set_structure(rewriter, inside, never, 0);
     }
 }

@@ -32,7 +32,7 @@ static plait_block use_block(const plait_body *body, plait_ref user, uint32_t in
 static bool can_pass(const plait_body *body, plait_ref value)
 {
     return !op_has(body, value, PLAIT_TRAIT_PINNED) &&
-           body->module->format->can_build(body, value, PLAIT_MEANING_ARGUMENT, value_type(body, value));
+           can_build(body, value, PLAIT_MEANING_ARGUMENT, value_type(body, value));
 }
 
 static bool can_compute_again(const plait_body *body, plait_ref value)

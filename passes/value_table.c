@@ -5,13 +5,15 @@
 value_table value_table_create(const plait_body *body, const dominance *tree, arena *memory)
 {
     value_table table = {body, tree, memory,
-                         .scopes = ARENA_ZEROED(memory, uint32_t, body->region_size.count)};
+                         .scopes = ARENA_ZEROED(memory, uint32_t, body->region_size.count),
+                         .last_pooled = ARENA_ZEROED(memory, plait_ref, body->region_size.count)};
     hash_index_reserve(memory, &table.index, body_weight(body) * 3 / 4 + 1);
     VECTOR_RESERVE(memory, &table.entries, body_weight(body));
     return table;
 }
 
-plait_region value_table_scope(value_table *table, plait_region region)
+/* The outermost region that values of this one may come from: no use is added across an unknown op. */
+static plait_region find_scope(value_table *table, plait_region region)
 {
     const plait_body *body = table->body;
     plait_region outer = region;
@@ -126,7 +128,7 @@ plait_ref value_table_visit(value_table *table, plait_ref node)
     if (!node_at(body, node)->type)
         return 0;
     plait_region region = block_at(body, block)->region;
-    plait_region scope = table->scopes[region] ? table->scopes[region] : value_table_scope(table, region);
+    plait_region scope = table->scopes[region] ? table->scopes[region] : find_scope(table, region);
     return find_or_add(table, (value_entry){node, scope}, stays_in_block);
 }
 
@@ -135,4 +137,24 @@ void replace_with_equal(plait_rewriter *rewriter, plait_ref node, plait_ref equa
     for (uint32_t i = 1; i < op_result_count(rewriter->body, node); i++)
         rewriter_replace_uses(rewriter, node + i, equal + i);
     rewriter_replace(rewriter, node, equal);
+}
+
+void value_table_pool(value_table *table, plait_rewriter *rewriter, plait_ref op)
+{
+    const plait_body *body = table->body;
+    plait_region scope = find_scope(table, block_at(body, node_block(body, op))->region);
+    plait_ref last = table->last_pooled[scope];
+    plait_ref place = !node_is_erased(body, last)
+                          ? node_at(body, last)->next
+                          : block_at(body, region_at(body, scope)->first_block)->first_op;
+    /* Where constants are operands, the few that are ops may have to follow the variables. */
+    if (place != op && !body->module->format->constants_are_operands) {
+        rewriter_insert_before(rewriter, place);
+        rewriter_move(rewriter, op);
+    }
+    plait_ref equal = value_table_visit(table, op);
+    if (equal)
+        replace_with_equal(rewriter, op, equal);
+    else
+        table->last_pooled[scope] = op;
 }

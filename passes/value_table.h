@@ -16,8 +16,9 @@ typedef struct {
     arena *memory;
     hash_index index; /* of places in `entries`, plus one */
     VECTOR(value_entry) entries;
-    uint32_t *scopes; /* by region, once known: the region in which its values may be shared */
-    uint32_t writes;  /* how many ops that may change memory have been seen */
+    uint32_t *scopes;       /* by region, once known: the region in which its values may be shared */
+    plait_ref *last_pooled; /* by such a region: the last constant at its start */
+    uint32_t writes;        /* how many ops that may change memory have been seen */
 } value_table;
 
 /* The tree may be out of date by edges that have gone. */
@@ -27,8 +28,9 @@ value_table value_table_create(const plait_body *body, const dominance *tree, ar
  * one, or none. */
 plait_ref value_table_visit(value_table *table, plait_ref node);
 
-/* The outermost region that values of this one may come from: no use is added across an unknown op. */
-plait_region value_table_scope(value_table *table, plait_region region);
+/* In place of visiting an op without operands: leaves one such op, at the start of the outermost region that
+ * may hold it. */
+void value_table_pool(value_table *table, plait_rewriter *rewriter, plait_ref op);
 
 /* Replaces every result of `node` with those of the equal one, and erases it. */
 void replace_with_equal(plait_rewriter *rewriter, plait_ref node, plait_ref equal);

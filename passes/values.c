@@ -3,6 +3,15 @@
 #include "support/hash_map.h"
 #include "support/vector.h"
 
+plait_ref build_op(plait_rewriter *rewriter, plait_ref like, plait_meaning meaning, plait_ref type,
+                   const plait_ref *operands, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (!operands[i])
+            return 0;
+    return rewriter->body->module->format->build(rewriter, like, meaning, type, operands, count);
+}
+
 plait_ref make_undefined(plait_rewriter *rewriter, plait_ref like, plait_ref type)
 {
     plait_module *module = rewriter->body->module;
@@ -12,28 +21,29 @@ plait_ref make_undefined(plait_rewriter *rewriter, plait_ref like, plait_ref typ
     return make_constant(rewriter, like, constant_zero(module, type));
 }
 
-static bool would_lose_mark(const plait_body *body, plait_ref node, plait_ref value)
+plait_ref make_marked_copy(plait_rewriter *rewriter, plait_ref like, ir_node replaced, plait_ref value)
 {
-    return node_at(body, node)->flags & NODE_MARKED && ref_is_local(value) &&
-           !(node_at(body, value)->flags & NODE_MARKED);
+    plait_ref copy = BUILD(rewriter, like, COPY, replaced.type, value);
+    if (copy) {
+        node_at(rewriter->body, copy)->flags |= NODE_MARKED;
+        rewriter_set_attributes(rewriter, copy, replaced.attributes);
+    }
+    return copy;
 }
 
 bool replace_value(plait_rewriter *rewriter, plait_ref node, plait_ref value)
 {
     plait_body *body = rewriter->body;
-    if (UNLIKELY(would_lose_mark(body, node, value))) {
+    if (UNLIKELY(would_lose_mark(body, node_at(body, node), value))) {
         if (meaning_of(body, node) == PLAIT_MEANING_COPY)
             return false;
         if (node_is_argument(body, node))
             rewriter_insert_at_start(rewriter, node_block(body, node));
         else
             rewriter_insert_before(rewriter, node);
-        value = body->module->format->build(rewriter, node, PLAIT_MEANING_COPY, value_type(body, node),
-                                            &value, 1);
+        value = make_marked_copy(rewriter, node, *node_at(body, node), value);
         if (!value)
             return false;
-        node_at(body, value)->flags |= NODE_MARKED;
-        rewriter_set_attributes(rewriter, value, node_at(body, node)->attributes);
     }
     rewriter_replace(rewriter, node, value);
     return true;

@@ -112,7 +112,9 @@ static plait_ref value_through(const plait_body *body, plait_ref edge, plait_ref
     return is_passed ? edge_value(body, edge, value) : value;
 }
 
-void cfg_shortcut_edge(plait_rewriter *rewriter, plait_ref edge, plait_ref onward, arena *scratch)
+/* Gives an edge the target and the values of another, which leaves its present target. Where those values are
+ * arguments of the block in between, it passes on its own. */
+static void take_shortcut(plait_rewriter *rewriter, plait_ref edge, plait_ref onward, arena *scratch)
 {
     plait_body *body = rewriter->body;
     plait_block target = edge_target(body, onward);
@@ -235,7 +237,7 @@ void cfg_bypass_block(plait_rewriter *rewriter, const dominance *tree, plait_blo
         forget_arguments(rewriter, block);
         if (has_one_source)
             cfg_hoist_ops(rewriter, block, edge_at(body, edge)->op);
-        cfg_shortcut_edge(rewriter, edge, onward, scratch);
+        take_shortcut(rewriter, edge, onward, scratch);
     }
     if (!block_incoming_count(body, block) &&
         meaning_of(body, block_terminator(body, block)) == PLAIT_MEANING_BRANCH)

@@ -1,6 +1,7 @@
 /* Decides branches, and removes the constructs that then have only one way through them. */
 #include "ir/query.h"
 #include "passes/cfg.h"
+#include "passes/split.h"
 #include "passes/values.h"
 
 plait_ref cfg_edge_for(const plait_body *body, plait_ref terminator, plait_ref constant)
@@ -50,9 +51,7 @@ void cfg_set_branch(plait_rewriter *rewriter, plait_block block, plait_ref like,
     plait_ref old = block_terminator(body, block);
     rewriter_insert_at_end(rewriter, block);
     rewriter->location = node_at(body, old)->location;
-    plait_ref branch = body->module->format->build(rewriter, like, PLAIT_MEANING_BRANCH, 0, &edge, 1);
-    assert(branch);
-    (void)branch;
+    build_branch(rewriter, like, edge);
     if (old)
         rewriter_erase(rewriter, old);
 }

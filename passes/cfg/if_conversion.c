@@ -1,6 +1,7 @@
 /* Turns a small diamond or triangle into selects. */
 #include "ir/query.h"
 #include "passes/cfg.h"
+#include "passes/values.h"
 
 typedef struct {
     plait_block block; /* none if the branch leads straight to the join */
@@ -42,7 +43,7 @@ static bool can_select(const plait_body *body, plait_ref branch, const arm arms[
 {
     FOR_EACH_ARGUMENT(argument, body, edge_target(body, arms[0].edge))
         if (edge_value(body, arms[0].edge, argument) != edge_value(body, arms[1].edge, argument) &&
-            !body->module->format->can_build(body, branch, PLAIT_MEANING_SELECT, value_type(body, argument)))
+            !can_build(body, branch, PLAIT_MEANING_SELECT, value_type(body, argument)))
             return false;
     return true;
 }
@@ -70,8 +71,11 @@ bool cfg_convert_to_selects(plait_rewriter *rewriter, plait_block block, uint32_
                                 edge_value(body, arms[1].edge, argument)};
         if (operands[1] == operands[2])
             continue;
-        plait_ref select = body->module->format->build(rewriter, branch, PLAIT_MEANING_SELECT,
-                                                       value_type(body, argument), operands, 3);
+        plait_ref select =
+            build_op(rewriter, branch, PLAIT_MEANING_SELECT, value_type(body, argument), operands, 3);
+        /* All that was done so far holds with the branch in place too. */
+        if (!select)
+            return false;
         node_at(body, select)->flags |= node_at(body, argument)->flags & NODE_RELAXED;
         rewriter_set_edge_value(rewriter, arms[0].edge, argument, select);
     }

@@ -2,6 +2,7 @@
  * target, which become stubs: one that cannot be reached, and one that branches to the header. */
 #include "ir/query.h"
 #include "passes/cfg.h"
+#include "passes/values.h"
 #include "support/vector.h"
 
 /* `loop` is the header whose back edge it is to hold, or none. */
@@ -32,7 +33,7 @@ static void make_stub(plait_rewriter *rewriter, plait_block block, plait_block l
     if (!loop) {
         rewriter_insert_at_end(rewriter, block);
         rewriter->location = 0;
-        body->module->format->build(rewriter, like, PLAIT_MEANING_UNREACHABLE, 0, NULL, 0);
+        build_op(rewriter, like, PLAIT_MEANING_UNREACHABLE, 0, NULL, 0);
         return;
     }
     plait_ref edge = rewriter_create_edge(rewriter, loop);

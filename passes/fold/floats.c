@@ -4,58 +4,23 @@
 #include "ir/meaning.h"
 #include "ir/query.h"
 #include "passes/fold/lanes.h"
+#include "support/float_format.h"
 
 #include <math.h>
 
-enum {
-    HALF_FRACTION_BITS = 10,
-    HALF_LEAST_EXPONENT = -14,
-    HALF_INFINITY = 0x7c00,
-    HALF_SIGN = 0x8000
-};
-
-static double decode_half(uint64_t bits)
+static float_format format_of_width(uint32_t width)
 {
-    int field = (int)(bits & HALF_INFINITY) >> HALF_FRACTION_BITS;
-    uint64_t fraction = bits & low_bits(HALF_FRACTION_BITS);
-    double magnitude = ldexp((double)(fraction | (field ? 1u << HALF_FRACTION_BITS : 0)),
-                             MAX(field, 1) - 1 + HALF_LEAST_EXPONENT - HALF_FRACTION_BITS);
-    if ((bits & HALF_INFINITY) == HALF_INFINITY)
-        magnitude = fraction ? NAN : INFINITY;
-    return bits & HALF_SIGN ? -magnitude : magnitude;
+    return float_ieee_format(width, width == 64 ? 52 : width == 32 ? 23 : 10);
 }
-
-static uint64_t encode_half(double value)
-{
-    uint64_t sign = signbit(value) ? HALF_SIGN : 0;
-    if (value == 0 || !isfinite(value))
-        return sign | (value == 0 ? 0 : HALF_INFINITY);
-    int exponent = MAX(ilogb(value), HALF_LEAST_EXPONENT);
-    /* The leading one, or a carry out of the fraction, adds to the exponent's field. */
-    uint64_t bits = ((uint64_t)(exponent - HALF_LEAST_EXPONENT) << HALF_FRACTION_BITS) +
-                    (uint64_t)nearbyint(ldexp(fabs(value), HALF_FRACTION_BITS - exponent));
-    return sign | MIN(bits, HALF_INFINITY);
-}
-
-typedef union {
-    double as_double;
-    uint64_t double_bits;
-    float as_single;
-    uint32_t single_bits;
-} float_view;
 
 double float_decode_lane(uint64_t bits, uint32_t width)
 {
-    if (width == 64)
-        return (float_view){.double_bits = bits}.as_double;
-    return width == 32 ? (float_view){.single_bits = (uint32_t)bits}.as_single : decode_half(bits);
+    return float_decode(format_of_width(width), bits);
 }
 
 uint64_t float_encode_lane(double value, uint32_t width)
 {
-    if (width == 64)
-        return (float_view){.as_double = value}.double_bits;
-    return width == 32 ? (float_view){.as_single = (float)value}.single_bits : encode_half(value);
+    return (uint64_t)float_encode(format_of_width(width), value);
 }
 
 static double reciprocal_root(double a)

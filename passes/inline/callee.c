@@ -9,7 +9,7 @@ bool op_allocates_on_stack(const plait_body *body, plait_ref op)
     const plait_op_description *description = op_description(body, op);
     return description->meaning == PLAIT_MEANING_LOCAL ||
            (!description->meaning && description->effects == PLAIT_EFFECT_ALLOCATE &&
-            body->module->format->constants_are_operands);
+            body->module->format->allocates_on_stack);
 }
 
 /* Storage that cannot move to the caller's entry would pile up if the call is in a loop. */

@@ -9,8 +9,6 @@
 #include "passes/passes.h"
 #include "passes/values.h"
 
-#include "ir/storage.h"
-
 enum {
     STATISTIC_INLINED,
     STATISTIC_REMOVED,
@@ -27,6 +25,7 @@ typedef struct {
     /* The calls to it that are left. A decrement publishes that its reader is done with the body. */
     _Atomic(uint32_t) holders;
     uint32_t inlined_count;
+    uint32_t indirect_count; /* of its calls */
     bool is_deferred;    /* its call waits for the caller to be inlined; written by whoever has that call */
     bool holds_deferred; /* it has such calls */
     bool has_failed;
@@ -54,7 +53,7 @@ static call_list list_calls(const inliner *self, const plait_body *body, arena *
 {
     call_list calls = {0};
     for (plait_ref op = 1; op < body_node_limit(body); op++) {
-        if (meaning_of(body, op) != PLAIT_MEANING_CALL)
+        if (op_description(body, op)->meaning != PLAIT_MEANING_CALL)
             continue;
         uint32_t callee = call_graph_find(&self->graph, op_operand(body, op, 0));
         calls.indirect_count += ref_is_local(op_operand(body, op, 0));
@@ -79,10 +78,8 @@ static void drop_calls(inliner *self, u32_vector callees, arena *scratch)
             VECTOR_PUSH(scratch, &callees, inner.callees.items[i]);
         function->is_dead = true;
         callee_release(&function->callee);
-        if (body->child_size.count == 1) {
-            body_release_arrays(body);
-            body->first_region = 0;
-        }
+        if (body->child_size.count == 1)
+            body_clear(body);
     }
 }
 
@@ -173,6 +170,7 @@ static void visit_site(expansion *self, inline_site site)
     arena_restore(self->scratch, mark);
 
     shared->functions[self->index].inlined_count++;
+    shared->functions[self->index].indirect_count += callee->indirect_count;
 }
 
 static bool has_pinned_op(const plait_body *body)
@@ -220,14 +218,15 @@ static void run_function(worker *thread, void *context, uint32_t index)
     call_list before = list_calls(self, body, scratch);
     arena_mark mark = arena_save(scratch);
     function->holds_deferred = false;
+    function->indirect_count = before.indirect_count;
     bool edited = expand(self, index, &before.callees, scratch);
     arena_restore(scratch, mark);
-    uint32_t indirect_count = edited ? list_calls(self, body, scratch).indirect_count : before.indirect_count;
     function->has_failed |= child_runs_run(thread, self->runs, index, inline_pipeline_for(self->state, body),
                                            edited) == PLAIT_FAILED;
 
     call_list after = list_calls(self, body, scratch);
-    function->gained_callee |= after.indirect_count < indirect_count;
+    function->gained_callee |= after.indirect_count < function->indirect_count;
+    function->indirect_count = after.indirect_count;
     for (uint32_t i = 0; i < after.callees.count; i++)
         atomic_fetch_add_explicit(&self->functions[after.callees.items[i]].holders, 1, memory_order_relaxed);
     drop_calls(self, before.callees, scratch);

@@ -1,6 +1,6 @@
 #include "passes/inline/splice.h"
 
-#include "analysis/nesting.h"
+#include "analysis/constructs.h"
 #include "ir/query.h"
 #include "passes/split.h"
 #include "passes/values.h"
@@ -24,7 +24,7 @@ inline_sites find_inline_sites(const plait_body *body, bool finds_continues, are
     frames[body->first_region] = body_entry(body);
     const construct_place *places = NULL;
     if (finds_continues && body->module->format->is_structured(body->module))
-        places = nesting_compute(body, memory).places;
+        places = find_constructs(body, memory).places;
     for (plait_ref op = 0; (op = body_next_op(body, op));) {
         plait_block block = node_at(body, op)->parent;
         plait_region region = block_at(body, block)->region;
@@ -42,8 +42,7 @@ bool can_splice(const plait_body *body, const inline_site *site, const inline_ca
 {
     if (!callee->body || (site->in_continue && callee->has_dead_end))
         return false;
-    if (callee->has_branches &&
-        (site->is_nested || !body->module->format->can_build(body, site->call, PLAIT_MEANING_BRANCH, 0)))
+    if (callee->has_branches && (site->is_nested || !can_build(body, site->call, PLAIT_MEANING_BRANCH, 0)))
         return false;
     return callee_fits_call(callee, body, site->call);
 }
@@ -61,17 +60,11 @@ typedef struct {
 /* What a value becomes when it takes the place of a parameter or a result that may be marked. */
 static plait_ref keep_mark(const splice *self, plait_ref value, ir_node replaced)
 {
-    plait_body *body = self->rewriter->body;
-    if (!(replaced.flags & NODE_MARKED) || !ref_is_local(value) || node_at(body, value)->flags & NODE_MARKED)
+    if (!would_lose_mark(self->rewriter->body, &replaced, value))
         return value;
     rewriter_insert_before(self->rewriter, self->site->call);
-    plait_ref copy = body->module->format->build(self->rewriter, self->site->call, PLAIT_MEANING_COPY,
-                                                 replaced.type, &value, 1);
-    if (!copy)
-        return value;
-    rewriter_set_attributes(self->rewriter, copy, replaced.attributes);
-    node_at(body, copy)->flags |= NODE_MARKED;
-    return copy;
+    plait_ref copy = make_marked_copy(self->rewriter, self->site->call, replaced, value);
+    return copy ? copy : value;
 }
 
 static void pass_arguments(const splice *self)
@@ -101,8 +94,7 @@ static void copy_storage(const splice *self, plait_ref local)
     uint32_t count = op_description(self->source, local)->value;
     rewriter_set_operands(rewriter, copy, op_operands(self->source, local), count);
     rewriter_insert_before(rewriter, self->site->call);
-    rewriter->body->module->format->build(rewriter, copy, PLAIT_MEANING_STORE, 0,
-                                          (plait_ref[]){copy, initial}, 2);
+    BUILD(rewriter, copy, STORE, 0, copy, initial);
 }
 
 /* A marker may say that the body defines the callee, or declare a variable at a parameter that has become a
@@ -116,7 +108,7 @@ static bool is_stale_marker(const splice *self, plait_ref op)
         if (op_operand(source, op, i) == self->callee->symbol)
             return true;
     if (meaning_of(source, op) != PLAIT_MEANING_DEBUG_DECLARE ||
-        !source->module->format->constants_are_operands ||
+        !source->module->format->markers_need_variable ||
         meaning_of(source, op_address(source, op)) != PLAIT_MEANING_ARGUMENT)
         return false;
     const plait_body *body = self->rewriter->body;

@@ -103,8 +103,7 @@ static void load_parts(forwarder *self, plait_ref load)
             operands[index] =
                 index_constant(body->module, (uint32_t)literal_value(body->module, operands[index]));
         rewriter_insert_before(self->rewriter, extract);
-        plait_ref chain = body->module->format->build(self->rewriter, load, PLAIT_MEANING_ACCESS_CHAIN, type,
-                                                      operands, count);
+        plait_ref chain = build_op(self->rewriter, load, PLAIT_MEANING_ACCESS_CHAIN, type, operands, count);
         plait_ref part = chain ? BUILD(self->rewriter, load, LOAD, type, chain) : 0;
         if (part) {
             inherit_marks(self->rewriter, part, extract);

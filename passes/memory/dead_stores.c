@@ -5,6 +5,10 @@
 #include "passes/passes.h"
 
 enum {
+    STATISTIC_ERASED
+};
+
+enum {
     /* A store that lies more reads ahead than this covers nothing, which keeps the pass linear. */
     READ_LIMIT = 64
 };
@@ -111,7 +115,7 @@ static void sweep_block(eliminator *self, plait_block block, memory_set read_lat
             continue;
         if (is_dead_write(self, op, block, read_later)) {
             rewriter_erase(self->rewriter, op);
-            plait_count(self->state, 0, 1);
+            plait_count(self->state, STATISTIC_ERASED, 1);
         } else if (meaning_of(body, op) != PLAIT_MEANING_STORE || op_is_volatile(body, op)) {
             VECTOR_PUSH(self->scratch, &self->reads, op);
             if (read_later != UINT64_MAX)
@@ -153,13 +157,15 @@ static plait_pass_result run(plait_pass_state *state)
     }
     u32_vector pointers = {0};
     for (uint32_t i = 0; i < allocations.count; i++)
-        plait_count(state, 0,
+        plait_count(state, STATISTIC_ERASED,
                     erase_if_write_only(self.rewriter, &self.aliases, allocations.items[i], &pointers));
     plait_preserve(state, &dominance_analysis);
     return pass_outcome(state);
 }
 
-static const plait_statistic_info statistics[] = {{"dead-stores", "Writes that nothing could read"}};
+static const plait_statistic_info statistics[] = {
+    [STATISTIC_ERASED] = {"dead-stores", "Writes that nothing could read"},
+};
 
 const plait_pass_info dead_stores_pass = {
     .name = "eliminate-dead-stores",

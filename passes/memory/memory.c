@@ -29,7 +29,7 @@ plait_ref build_part(plait_rewriter *rewriter, plait_ref like, plait_meaning cha
         operands[1 + i] = chain_or_extract == PLAIT_MEANING_EXTRACT
                               ? literal_make(module, path->indices[i])
                               : index_constant(module, path->indices[i]);
-    return module->format->build(rewriter, like, chain_or_extract, part, operands, 1 + path->depth);
+    return build_op(rewriter, like, chain_or_extract, part, operands, 1 + path->depth);
 }
 
 /* The bits of a number or vector that fills its bytes; 0 for any other type. */
@@ -102,7 +102,7 @@ void inherit_marks(plait_rewriter *rewriter, plait_ref op, plait_ref original)
 {
     const ir_node *old = node_at(rewriter->body, original);
     uint16_t marks = old->flags & (NODE_RELAXED | NODE_MARKED);
-    if (marks) {
+    if (marks && op) {
         node_at(rewriter->body, op)->flags |= marks;
         rewriter_set_attributes(rewriter, op, old->attributes);
     }
@@ -129,7 +129,6 @@ void move_pointer_use(plait_rewriter *rewriter, plait_ref user, uint32_t index, 
                       arena *scratch)
 {
     plait_body *body = rewriter->body;
-    const format_interface *format = body->module->format;
     rewriter_set_operand(rewriter, user, index, base);
     arena_mark mark = arena_save(scratch);
     u32_vector pending = {0};
@@ -143,8 +142,8 @@ void move_pointer_use(plait_rewriter *rewriter, plait_ref user, uint32_t index, 
         uint32_t count = op_operand_count(body, old);
         const plait_ref *operands = arena_copy(scratch, op_operands(body, old), count * sizeof *operands);
         rewriter_insert_before(rewriter, old);
-        plait_ref chain = format->build(rewriter, old, PLAIT_MEANING_ACCESS_CHAIN,
-                                        type_pointee(body->module, value_type(body, old)), operands, count);
+        plait_ref chain = build_op(rewriter, old, PLAIT_MEANING_ACCESS_CHAIN,
+                                   type_pointee(body->module, value_type(body, old)), operands, count);
         if (chain) {
             inherit_marks(rewriter, chain, old);
             rewriter_replace(rewriter, old, chain);

@@ -3,17 +3,7 @@
 
 #include "analysis/alias.h"
 #include "analysis/dominance.h"
-
-/* The format's `build`, for a fixed list of operands. */
-#define BUILD(rewriter, like, meaning, type, ...)                                          \
-    (rewriter)->body->module->format->build(rewriter, like, PLAIT_MEANING_##meaning, type, \
-                                            (const plait_ref[]){__VA_ARGS__},              \
-                                            (uint32_t)COUNT_OF(((const plait_ref[]){__VA_ARGS__})))
-
-static inline bool can_build(const plait_body *body, plait_ref like, plait_meaning meaning, plait_ref type)
-{
-    return body->module->format->can_build(body, like, meaning, type);
-}
+#include "passes/values.h"
 
 static inline bool type_is_aggregate(const plait_module *module, plait_ref type)
 {
@@ -33,7 +23,7 @@ bool find_part(layouts *sizes, plait_ref whole, int32_t offset, plait_ref part, 
 /* An index for an access chain. */
 plait_ref index_constant(plait_module *module, uint32_t index);
 
-/* A pointer to that part, or its value; `whole` itself for an empty path. */
+/* A pointer to that part, or its value; `whole` itself for an empty path. None if it cannot be built. */
 plait_ref build_part(plait_rewriter *rewriter, plait_ref like, plait_meaning chain_or_extract,
                      plait_ref whole, const part_path *path, plait_ref part);
 

@@ -6,6 +6,10 @@
 #include "support/bitset.h"
 
 enum {
+    STATISTIC_REMOVED
+};
+
+enum {
     GLOBAL_READ = 1 << 0,
     GLOBAL_ESCAPES = 1 << 1,
     GLOBAL_OUTLIVES_A_CALL = 1 << 2
@@ -100,7 +104,7 @@ static plait_ref create_local(const localizer *self, plait_rewriter *rewriter, c
     rewriter_insert_at_start(rewriter, body_entry(body));
     rewriter->location = 0;
     plait_ref held = type_pointee(body->module, value_type(body, global->symbol));
-    plait_ref local = format->build(rewriter, like, PLAIT_MEANING_LOCAL, held, NULL, 0);
+    plait_ref local = build_op(rewriter, like, PLAIT_MEANING_LOCAL, held, NULL, 0);
     rewriter_set_attributes(rewriter, local, definition->attributes);
     rewriter_set_name(rewriter, local, definition->name);
     node_at(body, local)->flags = definition->flags;
@@ -174,9 +178,9 @@ static void find_candidates(worker *thread, void *context, size_t begin, size_t 
     for (plait_ref op = (plait_ref)begin; op < end; op++) {
         bool is_global = op_has(table, op, PLAIT_TRAIT_SYMBOL) && !op_body(table, op);
         plait_ref symbol = is_global ? format->symbol(table, op).symbol : 0;
-        bool is_candidate = symbol && format->memory_class_of(table, symbol) == MEMORY_INVOCATION &&
-                            type_pointee(table->module, value_type(table, symbol));
-        self->candidates[op] = is_candidate ? symbol : 0;
+        bool is_private = symbol && format->memory_class_of(table, symbol) == MEMORY_INVOCATION;
+        plait_ref held = is_private ? type_pointee(table->module, value_type(table, symbol)) : 0;
+        self->candidates[op] = held && can_build(table, op, PLAIT_MEANING_LOCAL, held) ? symbol : 0;
     }
 }
 
@@ -217,13 +221,15 @@ static plait_pass_result run(plait_pass_state *state)
     for (uint32_t i = 0; i < self.globals.count; i++) {
         if (can_go(&self.globals.items[i])) {
             rewriter_erase(plait_pass_rewriter(state), self.globals.items[i].op);
-            plait_count(state, 0, 1);
+            plait_count(state, STATISTIC_REMOVED, 1);
         }
     }
     return pass_outcome(state);
 }
 
-static const plait_statistic_info statistics[] = {{"removed-globals", "Globals that became locals or went"}};
+static const plait_statistic_info statistics[] = {
+    [STATISTIC_REMOVED] = {"removed-globals", "Globals that became locals or went"},
+};
 
 const plait_pass_info private_to_local_pass = {
     .name = "private-to-local",

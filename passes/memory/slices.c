@@ -252,7 +252,8 @@ static bool fits_in(split_plan *plan, const slice *leaf, const piece *holder)
     if (find_part(&plan->aliases.layouts, holder->type, leaf->offset - holder->offset, leaf->type, &path))
         return path.depth == 0 || can_build(body, plan->local, PLAIT_MEANING_ACCESS_CHAIN, leaf->type);
     return leaf->kind >= SLICE_READ && leaf->offset == holder->offset &&
-           can_reinterpret(body, leaf->op, leaf->type, holder->type);
+           can_reinterpret(body, leaf->op, leaf->type, holder->type) &&
+           can_reinterpret(body, leaf->op, holder->type, leaf->type);
 }
 
 static bool find_pieces(split_plan *plan)
@@ -309,7 +310,7 @@ bool plan_split(split_plan *plan, plait_ref local)
     plan->has_detours = false;
     plan->markers.count = plan->slices.count = plan->leaves.count = plan->cuts.count = plan->pieces.count = 0;
     if (op_is_volatile(body, local) || is_only_accessed_whole(body, local, plan->type) ||
-        (format->constants_are_operands && !layout_size(&plan->aliases.layouts, plan->type)) ||
+        (format->has_typed_memory && !layout_size(&plan->aliases.layouts, plan->type)) ||
         !collect_slices(plan))
         return false;
     qsort(plan->slices.items, plan->slices.count, sizeof(slice), compare_slices);

@@ -4,12 +4,23 @@
 #include "passes/memory/slices.h"
 #include "passes/passes.h"
 
+enum {
+    STATISTIC_SPLIT
+};
+
 typedef struct {
     plait_rewriter *rewriter;
     plait_body *body;
     split_plan plan;
     u32_vector operands; /* a stack */
+    bool was_refused;    /* an op that it needs, when it was too late to leave the local alone */
 } splitter;
+
+static plait_ref require(splitter *self, plait_ref built)
+{
+    self->was_refused |= !built;
+    return built;
+}
 
 /* None if the piece holds the same bits as another type. */
 static plait_ref pointer_to(splitter *self, int32_t offset, plait_ref type)
@@ -33,8 +44,8 @@ static plait_ref read_elements(splitter *self, plait_ref like, int32_t offset, p
         VECTOR_PUSH(self->plan.aliases.memory, &self->operands, read_part(self, like, start, element));
     }
     self->operands.count -= count;
-    return self->body->module->format->build(self->rewriter, like, PLAIT_MEANING_CONSTRUCT, type,
-                                             self->operands.items + self->operands.count, count);
+    return build_op(self->rewriter, like, PLAIT_MEANING_CONSTRUCT, type,
+                    self->operands.items + self->operands.count, count);
 }
 
 static plait_ref read_part(splitter *self, plait_ref like, int32_t offset, plait_ref type)
@@ -58,7 +69,8 @@ static void write_part(splitter *self, plait_ref like, int32_t offset, plait_ref
         plait_ref pointer = pointer_to(self, offset, type);
         if (!pointer)
             value = BUILD(self->rewriter, like, BITCAST, holder->type, value);
-        BUILD(self->rewriter, holder->local, STORE, 0, pointer ? pointer : holder->local, value);
+        require(self,
+                BUILD(self->rewriter, holder->local, STORE, 0, pointer ? pointer : holder->local, value));
         return;
     }
     for (uint32_t i = 0; i < type_element_count(module, type); i++) {
@@ -84,7 +96,8 @@ static void rewrite_copy(splitter *self, const slice *copy)
     plait_ref other =
         build_part(self->rewriter, copy->op, PLAIT_MEANING_ACCESS_CHAIN, end.root, &end.path, copy->type);
     if (copy->kind == SLICE_READ)
-        BUILD(self->rewriter, copy->op, STORE, 0, other, read_part(self, copy->op, copy->offset, copy->type));
+        require(self, BUILD(self->rewriter, copy->op, STORE, 0, other,
+                            read_part(self, copy->op, copy->offset, copy->type)));
     else
         write_part(self, copy->op, copy->offset, BUILD(self->rewriter, copy->op, LOAD, copy->type, other));
 }
@@ -93,7 +106,7 @@ static void rewrite_copy(splitter *self, const slice *copy)
 static void rewrite_chain(splitter *self, const slice *part)
 {
     arena *memory = self->plan.aliases.memory;
-    VECTOR_PUSH(memory, &self->operands, pointer_to(self, part->offset, part->type));
+    VECTOR_PUSH(memory, &self->operands, require(self, pointer_to(self, part->offset, part->type)));
     for (uint32_t i = part->operand; i < op_operand_count(self->body, part->op); i++)
         VECTOR_PUSH(memory, &self->operands, op_operand(self->body, part->op, i));
     rewriter_set_operands(self->rewriter, part->op, self->operands.items, self->operands.count);
@@ -104,7 +117,7 @@ static void rewrite_access(splitter *self, const slice *part)
 {
     plait_body *body = self->body;
     if (meaning_of(body, part->op) == PLAIT_MEANING_LOAD) {
-        plait_ref value = read_part(self, part->op, part->offset, part->type);
+        plait_ref value = require(self, read_part(self, part->op, part->offset, part->type));
         inherit_marks(self->rewriter, value, part->op);
         rewriter_replace(self->rewriter, part->op, value);
         return;
@@ -135,7 +148,7 @@ static void rewrite_slice(splitter *self, const slice *part)
         rewriter_insert_before(self->rewriter, part->op);
     if (part->kind == SLICE_KEPT)
         rewriter_set_operand(self->rewriter, part->op, part->operand,
-                             pointer_to(self, part->offset, part->type));
+                             require(self, pointer_to(self, part->offset, part->type)));
     else if (part->kind == SLICE_INDEXED)
         rewrite_chain(self, part);
     else if (stays && part->type == holder->type && !meaning_copies_memory(meaning))
@@ -171,12 +184,13 @@ static void split(splitter *self)
         piece *part = &plan->pieces.items[i];
         if (part->local)
             continue;
-        part->local = self->body->module->format->build(self->rewriter, plan->local, PLAIT_MEANING_LOCAL,
-                                                        part->type, NULL, 0);
-        inherit_marks(self->rewriter, part->local, plan->local);
+        part->local = build_op(self->rewriter, plan->local, PLAIT_MEANING_LOCAL, part->type, NULL, 0);
+        inherit_marks(self->rewriter, require(self, part->local), plan->local);
     }
-    for (uint32_t i = 0; i < plan->slices.count; i++)
+    for (uint32_t i = 0; i < plan->slices.count && !self->was_refused; i++)
         rewrite_slice(self, &plan->slices.items[i]);
+    if (self->was_refused)
+        return;
     for (uint32_t i = 0; i < plan->markers.count; i++)
         rewrite_marker(self, plan->markers.items[i]);
     erase_unused_pointers(self->rewriter, &plan->pointers);
@@ -189,16 +203,22 @@ static plait_pass_result run(plait_pass_state *state)
     self.plan = (split_plan){.state = state, .aliases = alias_begin(body, pass_scratch(state))};
     /* The pieces need no second look. */
     for (plait_ref node = 1, limit = body_node_limit(body); node < limit; node++) {
-        if (meaning_of(body, node) == PLAIT_MEANING_LOCAL && plan_split(&self.plan, node)) {
-            split(&self);
-            plait_count(state, 0, 1);
+        if (meaning_of(body, node) != PLAIT_MEANING_LOCAL || !plan_split(&self.plan, node))
+            continue;
+        split(&self);
+        if (self.was_refused) {
+            plait_report(state, PLAIT_ERROR, node, "sroa: an access to this variable is not valid");
+            return PLAIT_FAILED;
         }
+        plait_count(state, STATISTIC_SPLIT, 1);
     }
     plait_preserve(state, &dominance_analysis);
     return pass_outcome(state);
 }
 
-static const plait_statistic_info statistics[] = {{"split-locals", "Locals that were split or retyped"}};
+static const plait_statistic_info statistics[] = {
+    [STATISTIC_SPLIT] = {"split-locals", "Locals that were split or retyped"},
+};
 
 const plait_pass_info sroa_pass = {
     .name = "sroa",

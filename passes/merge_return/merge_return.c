@@ -5,6 +5,7 @@
 #include "passes/passes.h"
 #include "passes/split.h"
 #include "passes/ssa.h"
+#include "passes/values.h"
 #include "support/vector.h"
 
 static u32_vector find_returns(const plait_body *body, arena *scratch)
@@ -67,14 +68,13 @@ static bool returns_agree(const plait_body *body, const u32_vector *returns)
             if (value_type(body, op_operand(body, other, k)) != value_type(body, op_operand(body, model, k)))
                 return false;
     }
-    return body->module->format->can_build(body, model, PLAIT_MEANING_BRANCH, 0);
+    return can_build(body, model, PLAIT_MEANING_BRANCH, 0);
 }
 
 static bool results_can_be_arguments(const plait_body *body, plait_ref exit)
 {
     for (uint32_t i = 0; i < op_operand_count(body, exit); i++)
-        if (!body->module->format->can_build(body, exit, PLAIT_MEANING_ARGUMENT,
-                                             value_type(body, op_operand(body, exit, i))))
+        if (!can_build(body, exit, PLAIT_MEANING_ARGUMENT, value_type(body, op_operand(body, exit, i))))
             return false;
     return true;
 }
@@ -83,15 +83,13 @@ static bool results_can_be_arguments(const plait_body *body, plait_ref exit)
 static plait_ref spill_results(plait_rewriter *rewriter, const u32_vector *returns)
 {
     plait_body *body = rewriter->body;
-    const format_interface *format = body->module->format;
     plait_ref like = returns->items[0];
     rewriter_insert_at_start(rewriter, body_entry(body));
-    plait_ref local = format->build(rewriter, like, PLAIT_MEANING_LOCAL,
-                                    value_type(body, op_operand(body, like, 0)), NULL, 0);
+    plait_ref local =
+        build_op(rewriter, like, PLAIT_MEANING_LOCAL, value_type(body, op_operand(body, like, 0)), NULL, 0);
     for (uint32_t i = 0; local && i < returns->count; i++) {
         rewriter_insert_before(rewriter, returns->items[i]);
-        format->build(rewriter, local, PLAIT_MEANING_STORE, 0,
-                      (plait_ref[]){local, op_operand(body, returns->items[i], 0)}, 2);
+        BUILD(rewriter, local, STORE, 0, local, op_operand(body, returns->items[i], 0));
     }
     return local;
 }
@@ -101,8 +99,7 @@ static void reload_result(plait_rewriter *rewriter, plait_ref local, plait_ref t
     u32_vector returns = find_returns(rewriter->body, scratch);
     for (uint32_t i = 0; i < returns.count; i++) {
         rewriter_insert_before(rewriter, returns.items[i]);
-        plait_ref result =
-            rewriter->body->module->format->build(rewriter, local, PLAIT_MEANING_LOAD, type, &local, 1);
+        plait_ref result = BUILD(rewriter, local, LOAD, type, local);
         rewriter_set_operands(rewriter, returns.items[i], &result, 1);
     }
 }

@@ -6,7 +6,7 @@
  */
 #include "passes/merge_return/structured.h"
 
-#include "analysis/nesting.h"
+#include "analysis/constructs.h"
 #include "ir/query.h"
 #include "passes/split.h"
 #include "passes/values.h"
@@ -45,7 +45,7 @@ static void list_exit(merger *self, plait_block header, plait_block block)
 
 static void survey(merger *self)
 {
-    self->map = nesting_compute(self->body, self->scratch);
+    self->map = find_constructs(self->body, self->scratch);
     self->surveyed_limit = body_block_limit(self->body);
     self->first_exit.count = 0;
     u32_vector_extend(self->scratch, &self->first_exit, body_block_limit(self->body));
@@ -168,7 +168,7 @@ static void return_after_loop(merger *self, plait_block header)
     plait_ref operands[] = {flag, rewriter_create_edge(rewriter, returning),
                             rewriter_create_edge(rewriter, onward)};
     rewriter_insert_at_end(rewriter, check);
-    body->module->format->build(rewriter, any_op(self), PLAIT_MEANING_COND_BRANCH, 0, operands, 3);
+    build_op(rewriter, any_op(self), PLAIT_MEANING_COND_BRANCH, 0, operands, 3);
     append_return(self, returning, result);
     list_exit(self, self->map.places[header].loop, returning);
     redirect_exits(self, header, check, result, flag);
@@ -185,7 +185,7 @@ static void leave_loops(merger *self)
         } else if (block_returns(body, block)) {
             plait_ref exit = block_terminator(body, block);
             rewriter_insert_before(self->rewriter, exit);
-            body->module->format->build(self->rewriter, exit, PLAIT_MEANING_UNREACHABLE, 0, NULL, 0);
+            build_op(self->rewriter, exit, PLAIT_MEANING_UNREACHABLE, 0, NULL, 0);
             rewriter_erase(self->rewriter, exit);
         }
     }
@@ -263,7 +263,7 @@ static bool widen_guards(merger *self, const bool *is_left)
         plait_block merge =
             rewriter_create_block(self->rewriter, region_at(body, body->first_region)->last_block);
         rewriter_insert_at_end(self->rewriter, merge);
-        body->module->format->build(self->rewriter, any_op(self), PLAIT_MEANING_UNREACHABLE, 0, NULL, 0);
+        build_op(self->rewriter, any_op(self), PLAIT_MEANING_UNREACHABLE, 0, NULL, 0);
         rewriter_set_structure(self->rewriter, VECTOR_POP(&widened), merge, 0);
     }
     return true;
@@ -287,8 +287,8 @@ static void open_wrapper(merger *self, plait_block block, plait_block merge, boo
         constant_uniform(body->module, body->module->format->integer_type(body->module, 32), 0);
     plait_ref branch = block_terminator(body, block);
     rewriter_insert_before(rewriter, branch);
-    body->module->format->build(rewriter, branch, PLAIT_MEANING_SWITCH, 0,
-                                (plait_ref[]){selector, rewriter_create_edge(rewriter, inside)}, 2);
+    build_op(rewriter, branch, PLAIT_MEANING_SWITCH, 0,
+             (plait_ref[]){selector, rewriter_create_edge(rewriter, inside)}, 2);
     rewriter_erase(rewriter, branch);
     rewriter_set_structure(rewriter, block, merge, 0);
 }

@@ -36,22 +36,17 @@ static plait_ref simplify_resize(const rule_site *site)
     return make_binary(site, PLAIT_MEANING_AND, source, make_number(site, low_bits(middle_width)));
 }
 
-static bool is_pointer(const rule_site *site, plait_ref value)
-{
-    return entity_kind_of(site->module, type_of(site, value)) == TYPE_POINTER;
-}
-
 static plait_ref simplify_bitcast(const rule_site *site)
 {
     plait_ref inner = site->a;
     if (type_of(site, inner) == site->type)
         return inner;
-    if (value_is_undef(site->body, inner) && !is_pointer(site, site->op))
+    if (value_is_undef(site->body, inner) && !value_is_pointer(site->body, site->op))
         return site->module->format->undef_constant(site->module, site->type);
     if (made_by(site, inner) == PLAIT_MEANING_BITCAST) {
         plait_ref source = operand_of(site, inner, 0);
-        if (is_pointer(site, source) != is_pointer(site, inner) ||
-            is_pointer(site, inner) != is_pointer(site, site->op))
+        if (value_is_pointer(site->body, source) != value_is_pointer(site->body, inner) ||
+            value_is_pointer(site->body, inner) != value_is_pointer(site->body, site->op))
             return 0;
         return type_of(site, source) == site->type ? source : change_operand(site, 0, source);
     }
@@ -74,11 +69,8 @@ static plait_ref simplify_float_resize(const rule_site *site)
     if (made_by(site, site->a) != PLAIT_MEANING_FRESIZE ||
         type_of(site, operand_of(site, site->a, 0)) != site->type)
         return 0;
-    plait_ref narrow = type_scalar(site->module, site->type),
-              wide = type_scalar(site->module, type_of(site, site->a));
-    bool is_exact = entity_kind_of(site->module, narrow) == TYPE_FLOAT &&
-                    entity_kind_of(site->module, wide) == TYPE_FLOAT &&
-                    entity_at(site->module, wide)->extent > entity_at(site->module, narrow)->extent;
+    uint32_t narrow = type_float_width(site->module, site->type);
+    bool is_exact = narrow && type_float_width(site->module, type_of(site, site->a)) > narrow;
     return is_exact && format->float_rules(site->body, site->op) & format->float_rules(site->body, site->a) &
                            FLOAT_FOLD
                ? operand_of(site, site->a, 0)

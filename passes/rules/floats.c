@@ -23,8 +23,7 @@ static bool allows(const rule_site *site, uint32_t needed)
 
 static uint32_t float_width(const rule_site *site, plait_ref value)
 {
-    plait_ref scalar = type_scalar(site->module, type_of(site, value));
-    return entity_kind_of(site->module, scalar) == TYPE_FLOAT ? entity_at(site->module, scalar)->extent : 0;
+    return type_float_width(site->module, type_of(site, value));
 }
 
 /* The number in every lane; NaN if there is none. */

@@ -31,13 +31,12 @@ typedef struct {
     sweep_settings *settings;
     arena *scratch;
     value_table values;
-    uint8_t *states;         /* by node; those that the walk has made share entry 0, which is clear */
-    uint32_t node_limit;     /* when the walk began */
-    bitset live_blocks;      /* among those passed */
-    uint32_t *known_from;    /* by condition: twice the block from which it is known, plus its value */
-    plait_ref *last_hoisted; /* by region: the last constant at its start */
-    u32_vector orphans;      /* values that have lost a use */
-    u32_vector made;         /* ops that the current rule has inserted */
+    uint8_t *states;      /* by node; those that the walk has made share entry 0, which is clear */
+    uint32_t node_limit;  /* when the walk began */
+    bitset live_blocks;   /* among those passed */
+    uint32_t *known_from; /* by condition: twice the block from which it is known, plus its value */
+    u32_vector orphans;   /* values that have lost a use */
+    u32_vector made;      /* ops that the current rule has inserted */
     uint32_t rewrites_in_a_row;
 } sweeper;
 
@@ -274,27 +273,6 @@ static bool rewrite(sweeper *self, plait_ref op, uint32_t inputs)
     return format->simplify && format->simplify(rewriter, op);
 }
 
-/* Constants gather at the start of the function, or of the nearest region that may be isolated. */
-static void hoist_constant(sweeper *self, plait_ref op)
-{
-    plait_body *body = self->body;
-    plait_region scope = value_table_scope(&self->values, block_at(body, node_block(body, op))->region);
-    plait_block entry = region_at(body, scope)->first_block;
-    plait_ref last = self->last_hoisted[scope];
-    plait_ref place =
-        last && !node_is_erased(body, last) ? node_at(body, last)->next : block_at(body, entry)->first_op;
-    /* Where constants are operands, the few that are ops may have to follow the variables. */
-    if (place != op && !body->module->format->constants_are_operands) {
-        rewriter_insert_before(self->rewriter, place);
-        rewriter_move(self->rewriter, op);
-    }
-    plait_ref equal = value_table_visit(&self->values, op);
-    if (equal)
-        replace_with_equal(self->rewriter, op, equal);
-    else
-        self->last_hoisted[scope] = op;
-}
-
 /* Where to go on after a rewrite: at the first op that it put before this one, else at this one again. */
 static plait_ref resume_after_rewrite(sweeper *self, plait_ref op, plait_block block, bool revisits)
 {
@@ -331,7 +309,7 @@ static plait_ref visit(sweeper *self, plait_ref op, bool *descends)
     } else {
         take_news(self, op, inputs);
         if (is_constant_like(body, op)) {
-            hoist_constant(self, op);
+            value_table_pool(&self->values, self->rewriter, op);
             return next;
         }
         if (op_is_dead(body, op)) {
@@ -412,7 +390,6 @@ void sweep_rules(plait_rewriter *rewriter, const dominance *tree, sweep_settings
         .node_limit = body_node_limit(body),
         .live_blocks = bitset_create(scratch, body_block_limit(body)),
         .known_from = ARENA_ARRAY(scratch, uint32_t, body_node_limit(body)),
-        .last_hoisted = ARENA_ZEROED(scratch, plait_ref, body->region_size.count),
     };
     memset(self.states, VALUE_AHEAD, self.node_limit);
     self.states[0] = 0;

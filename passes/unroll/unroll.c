@@ -1,11 +1,15 @@
 /* Unrolls in full the loops that have one exit and a constant number of turns: those that ask
  * for it, and any that gets smaller. Nests are done from the inside, one level a round. */
+#include "analysis/constructs.h"
 #include "analysis/loops.h"
-#include "analysis/nesting.h"
 #include "ir/meaning.h"
 #include "ir/query.h"
 #include "passes/passes.h"
 #include "passes/unroll/expand.h"
+
+enum {
+    STATISTIC_UNROLLED
+};
 
 enum {
     OPTION_MARKED,
@@ -238,7 +242,7 @@ static void survey_constructs(unroller *self)
     self->owners = ARENA_ZEROED(self->scratch, plait_block, body_block_limit(body));
     if (!body->module->format->is_structured(body->module))
         return;
-    self->constructs = nesting_compute(body, self->scratch);
+    self->constructs = find_constructs(body, self->scratch);
     self->positions = ARENA_ZEROED(self->scratch, uint32_t, body_block_limit(body));
     for (uint32_t i = 0; i < self->constructs.order.count; i++)
         self->positions[self->constructs.order.items[i]] = i;
@@ -316,7 +320,7 @@ static plait_pass_result run(plait_pass_state *state)
         simplified = total;
         goes_on = round < MOST_ROUNDS && self.honours_marks && has_marked_loop(self.body);
     }
-    plait_count(state, 0, total);
+    plait_count(state, STATISTIC_UNROLLED, total);
     return total ? PLAIT_CHANGED : PLAIT_UNCHANGED;
 }
 
@@ -329,7 +333,9 @@ static const plait_option_info options[] = {
                          "Runs on a function after loops in it were unrolled"},
 };
 
-static const plait_statistic_info statistics[] = {{"num-unrolled", "Loops unrolled"}};
+static const plait_statistic_info statistics[] = {
+    [STATISTIC_UNROLLED] = {"num-unrolled", "Loops unrolled"},
+};
 
 const plait_pass_info unroll_pass = {
     .name = "unroll",

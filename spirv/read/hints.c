@@ -3,6 +3,7 @@
 #include "spirv/read/function_reader.h"
 
 #include "analysis/constructs.h"
+#include "analysis/dominance.h"
 #include "ir/build.h"
 
 static bool has_back_edge(const plait_body *body, const dominance *tree, plait_block header)
