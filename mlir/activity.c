@@ -2,6 +2,7 @@
 
 #include "ir/meaning.h"
 #include "ir/query.h"
+#include "mlir/module_data.h"
 #include "mlir/op.h"
 #include "support/arena_printf.h"
 
@@ -62,7 +63,7 @@ static text_span tag_text(const plait_module *module, plait_ref tag, arena *memo
     if (mlir_kind_of(module, tag) == MLIR_STRING && mlir_text(module, tag).length)
         return mlir_text(module, tag);
     buffer text = {0};
-    mlir_append_entity(module, tag, &text);
+    mlir_spell_entity(module, tag, LARGEST_ALIAS_EXPANSION, &text);
     text_span kept = {arena_copy(memory, text.bytes, text.size), text.size};
     buffer_free(&text);
     return kept;

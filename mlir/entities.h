@@ -61,7 +61,10 @@ enum {
     /* It is, or leads to, something that is printed by way of an alias or needs a resource. */
     MLIR_HAS_ALIASES = ENTITY_FIRST_FORMAT_FLAG,
     /* mlir-opt gives a longer tuple an alias. */
-    LONGEST_PLAIN_TUPLE = 16
+    LONGEST_PLAIN_TUPLE = 16,
+    MLIR_WIDEST_INTEGER = (1 << 24) - 1,
+    /* A constant takes its whole width in memory, and the square of that in time to print. */
+    MLIR_WIDEST_CONSTANT = 1 << 16
 };
 
 /* A `?` among dimensions, strides and offsets. */

@@ -58,8 +58,12 @@ static inline bool is_symbol_table(const plait_body *body)
 
 const mlir_dialects *mlir_dialects_of(const plait_module *module);
 
-/* Appends a type or an attribute, for a message. */
-void mlir_append_entity(const plait_module *module, plait_ref ref, buffer *out);
+/* Appends a type or an attribute with all its aliases written out, which may take any amount of text. So it
+ * gives up, and returns false, soon after `limit` bytes. */
+bool mlir_spell_entity(const plait_module *module, plait_ref ref, size_t limit, buffer *out);
+
+/* The same between single quotes, for a message. A long one is cut short. */
+const char *mlir_quote_entity(const plait_module *module, plait_ref ref, arena *memory);
 
 /* Hooks for mlir_format. */
 void mlir_destroy(plait_module *module);

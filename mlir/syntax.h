@@ -37,6 +37,9 @@ text_span mlir_accept_identifier(mlir_parser *parser);
 /* Decimal or hexadecimal, with an optional minus sign. */
 bool mlir_parse_integer(mlir_parser *parser, int64_t *value);
 
+/* Fails if an integer or float type is too wide to have constants. */
+bool mlir_check_constant_width(mlir_parser *parser, const char *position, plait_ref type);
+
 /* `@name` or `@"name"`, as an MLIR_STRING. */
 plait_ref mlir_parse_symbol_name(mlir_parser *parser);
 

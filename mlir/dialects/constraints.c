@@ -97,6 +97,14 @@ bool shapes_are_compatible(const plait_module *module, plait_ref a, plait_ref b)
     return true;
 }
 
+bool have_same_shape(const plait_module *module, plait_ref a, plait_ref b)
+{
+    if (!mlir_is_shaped_type(module, a) || !mlir_is_shaped_type(module, b))
+        return mlir_is_shaped_type(module, a) == mlir_is_shaped_type(module, b);
+    return mlir_kind_of(module, a) == mlir_kind_of(module, b) &&
+           text_equal(mlir_text(module, a), mlir_text(module, b));
+}
+
 bool containers_are_equal(plait_module *module, plait_ref a, plait_ref b)
 {
     return mlir_with_element_type(module, a, mlir_element_type(module, b)) == b;

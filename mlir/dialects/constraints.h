@@ -83,6 +83,9 @@ static inline bool sizes_are_compatible(int64_t a, int64_t b)
 /* Whether two shaped types may have the same shape at run time. */
 bool shapes_are_compatible(const plait_module *module, plait_ref a, plait_ref b);
 
+/* Whether both are scalars, or shaped alike. A tensor's encoding may differ. */
+bool have_same_shape(const plait_module *module, plait_ref a, plait_ref b);
+
 /* Whether they differ in nothing but their elements, as scalars do. */
 bool containers_are_equal(plait_module *module, plait_ref a, plait_ref b);
 

@@ -8,8 +8,7 @@
 
 enum {
     /* Each level keeps its own text, so memory grows with the square of the depth. */
-    DEEPEST_TYPE = 64,
-    WIDEST_INTEGER = (1 << 24) - 1
+    DEEPEST_TYPE = 64
 };
 
 #define PREFIX "!llvm."
@@ -166,7 +165,7 @@ static plait_ref read_scalar(type_reader *self)
 {
     uint32_t width;
     if (copy(self, "i"))
-        return copy_number(self, &width) && width <= WIDEST_INTEGER
+        return copy_number(self, &width) && width <= MLIR_WIDEST_INTEGER
                    ? mlir_integer_type(self->module, MLIR_SIGNLESS_TYPE, width)
                    : 0;
     text_span word = {self->at, 0};

@@ -29,11 +29,30 @@ static bool has_plain_default(const plait_body *body, plait_ref op)
     return true;
 }
 
+/* Custom syntax gives a case as a signed number of 64 bits. */
+static bool has_narrow_cases(const plait_body *body, plait_ref op)
+{
+    plait_ref cases = op_attribute(body, op, "case_values");
+    const entity *flag = entity_at(body->module, value_type(body, op_operand(body, op, 0)));
+    if (!cases || flag->extent <= 64)
+        return true;
+    text_span data = mlir_text(body->module, cases);
+    size_t size = mlir_element_size(body->module, entity_ref(flag));
+    for (const unsigned char *value = (const void *)data.bytes; data.length;
+         value += size, data.length -= size)
+        for (uint32_t bit = 64; bit < flag->extent; bit++)
+            if ((value[bit / 8] >> bit % 8 & 1) != value[7] >> 7)
+                return false;
+    return true;
+}
+
 bool mlir_fits_custom_syntax(const plait_body *body, plait_ref op)
 {
     switch (node_at(body, op)->code) {
     case CF_SWITCH:
         return has_plain_default(body, op);
+    case CF_WIDE_SWITCH:
+        return has_narrow_cases(body, op);
     case SCF_PARALLEL:
         return has_even_bounds(body, op);
     case MEMREF_DMA_START:

@@ -26,14 +26,6 @@ value_range instance_operands(const op_instance *self, const char *group)
 
 /* Messages. */
 
-static const char *keep_text(arena *scratch, buffer *text)
-{
-    const char *string = buffer_string(text);
-    const char *kept = arena_copy(scratch, string, text->size + 1);
-    buffer_free(text);
-    return kept;
-}
-
 const char *problem(const op_instance *self, const char *format, ...)
 {
     buffer text = {0};
@@ -41,16 +33,9 @@ const char *problem(const op_instance *self, const char *format, ...)
     va_start(arguments, format);
     buffer_vprintf(&text, format, arguments);
     va_end(arguments);
-    return keep_text(self->scratch, &text);
-}
-
-const char *quoted_entity(const plait_module *module, arena *scratch, plait_ref ref)
-{
-    buffer text = {0};
-    buffer_append_char(&text, '\'');
-    mlir_append_entity(module, ref, &text);
-    buffer_append_char(&text, '\'');
-    return keep_text(scratch, &text);
+    const char *message = arena_copy(self->scratch, buffer_string(&text), text.size + 1);
+    buffer_free(&text);
+    return message;
 }
 
 const char *cast_problem(const op_instance *self)

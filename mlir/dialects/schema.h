@@ -149,12 +149,9 @@ static inline plait_ref instance_property(const op_instance *self, const char *n
 
 PRINTF_LIKE(2, 3) const char *problem(const op_instance *self, const char *format, ...);
 
-/* A type or attribute between single quotes. */
-const char *quoted_entity(const plait_module *module, arena *scratch, plait_ref ref);
-
 static inline const char *quoted(const op_instance *self, plait_ref ref)
 {
-    return quoted_entity(self->module, self->scratch, ref);
+    return mlir_quote_entity(self->module, ref, self->scratch);
 }
 
 /* Says that the first operand cannot be cast to the first result. */

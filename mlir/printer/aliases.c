@@ -246,7 +246,7 @@ static void print_node_name(mlir_printer *printer, const alias_node *node)
 
 bool print_alias(mlir_printer *printer, const entity *value)
 {
-    if (!may_need_aliases(printer->module, value))
+    if (!may_need_aliases(printer->module, value) || printer->size_limit)
         return false;
     const alias_plan *plan = printer->writer && family_of(value) ? &printer->writer->aliases : NULL;
     uint32_t node = plan ? entry_for(&plan->node_of, entity_ref(value)) : 0;

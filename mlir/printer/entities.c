@@ -1,6 +1,7 @@
 /* Prints types, attributes and locations. */
 #include "mlir/characters.h"
 #include "mlir/printer/printer.h"
+#include "support/arena_printf.h"
 
 typedef enum {
     TYPE_SHOWN,
@@ -8,7 +9,20 @@ typedef enum {
     TYPE_HIDDEN
 } type_display;
 
+enum {
+    LONGEST_QUOTATION = 2048
+};
+
 static void print_part(mlir_printer *printer, plait_ref ref, type_display display);
+
+/* Counts one more level, which the caller takes off again. False if what is there must be left out. */
+static bool enter_entity(mlir_printer *printer)
+{
+    bool fits = ++printer->entity_depth < MLIR_NESTING_LIMIT &&
+                (!printer->size_limit || printer->out->size < printer->size_limit);
+    printer->is_cut_short |= !fits;
+    return fits;
+}
 
 void print_quoted(buffer *out, text_span text)
 {
@@ -219,11 +233,11 @@ static void print_inner_location(mlir_printer *printer, plait_ref ref)
     const entity *location = entity_at(printer->module, location_entity(printer->module, ref));
     if (print_alias(printer, location))
         return;
-    if (++printer->location_depth >= MLIR_NESTING_LIMIT)
-        put(printer, "unknown");
-    else
+    if (enter_entity(printer))
         print_location_body(printer, location);
-    printer->location_depth--;
+    else
+        put(printer, "unknown");
+    printer->entity_depth--;
 }
 
 static void print_file_range(mlir_printer *printer, const entity *location)
@@ -379,8 +393,13 @@ static void print_value(mlir_printer *printer, const entity *value, type_display
 static void print_part(mlir_printer *printer, plait_ref ref, type_display display)
 {
     const entity *value = entity_at(printer->module, ref);
-    if (!may_need_aliases(printer->module, value) || !print_alias(printer, value))
+    if (UNLIKELY(printer->size_limit)) {
+        if (enter_entity(printer))
+            print_value(printer, value, display);
+        printer->entity_depth--;
+    } else if (!may_need_aliases(printer->module, value) || !print_alias(printer, value)) {
         print_value(printer, value, display);
+    }
 }
 
 void print_in_full(mlir_printer *printer, const entity *value)
@@ -398,13 +417,25 @@ void mlir_print_without_type(mlir_printer *printer, plait_ref attribute)
     print_part(printer, attribute, TYPE_HIDDEN);
 }
 
-void mlir_append_entity(const plait_module *module, plait_ref ref, buffer *out)
+bool mlir_spell_entity(const plait_module *module, plait_ref ref, size_t limit, buffer *out)
 {
     arena scratch = {0};
-    mlir_printer printer = {.out = out, .scratch = &scratch, .module = module};
-    if (ref_is_entity(ref))
-        print_in_full(&printer, entity_at(module, ref));
-    else
-        put(&printer, "<<NULL>>");
+    mlir_printer printer = {
+        .out = out, .scratch = &scratch, .module = module, .size_limit = out->size + limit};
+    print_in_full(&printer, entity_at(module, ref));
     arena_free(&scratch);
+    return !printer.is_cut_short;
+}
+
+const char *mlir_quote_entity(const plait_module *module, plait_ref ref, arena *memory)
+{
+    if (!ref_is_entity(ref))
+        return "'<<NULL>>'";
+    buffer text = {0};
+    bool is_whole =
+        mlir_spell_entity(module, ref, LONGEST_QUOTATION, &text) && text.size <= LONGEST_QUOTATION;
+    const char *quotation = arena_printf(memory, "'%.*s%s'", (int)MIN(text.size, LONGEST_QUOTATION),
+                                         text.bytes, is_whole ? "" : "...");
+    buffer_free(&text);
+    return quotation;
 }

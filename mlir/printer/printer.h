@@ -183,7 +183,11 @@ struct mlir_printer {
     const char *default_dialect;    /* where the op is */
     const char *region_dialect;     /* in its regions */
     uint32_t indentation;
-    uint32_t location_depth;
+
+    /* Where there is no alias plan to bound them, entities are cut short. */
+    uint32_t entity_depth;
+    size_t size_limit; /* of `out`; 0 for none. With a limit, no alias is printed. */
+    bool is_cut_short;
 
     template_recorder *recorder; /* while an op's text is to be remembered */
     piece_planner *planner;      /* while ops are shared out, not printed */

@@ -26,6 +26,8 @@ static plait_ref parse_scalar(mlir_parser *parser, plait_ref type)
     if (scalar->code > MLIR_FLOAT_TYPE)
         return syntax_error(parser, number.digits.bytes, "%s not valid for specified type",
                             number.is_float ? "floating point value" : "integer literal");
+    if (!mlir_check_constant_width(parser, number.digits.bytes, type))
+        return 0;
     uint64_t *words = ARENA_ZEROED(parser->scratch, uint64_t, scalar->extent / 64 + 1);
     return encode_number(parser, &number, type, words) ? mlir_wide_scalar(parser->module, type, words) : 0;
 }

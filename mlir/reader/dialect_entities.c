@@ -27,6 +27,25 @@ static bool add_reference(text_search *search, plait_ref reference)
     return reference != 0;
 }
 
+/* Puts an alias's value in the place of its name, unless that needs other aliases or is too long. */
+static bool expand_alias(text_search *search, const mlir_alias *alias, text_span name, plait_ref value)
+{
+    const plait_module *module = search->parser->module;
+    if (atomic_load_explicit(&alias->stays, memory_order_relaxed) ||
+        entity_at(module, value)->flags & (MLIR_HAS_ALIASES | ENTITY_HAS_SYMBOLS))
+        return false;
+    size_t old_size = search->expanded.size;
+    size_t written = atomic_load_explicit(&alias->end, memory_order_relaxed) - alias->start;
+    buffer_append_text(&search->expanded, span_between(search->copied, name.bytes));
+    bool is_whole =
+        mlir_spell_entity(module, value, 2 * (written + LARGEST_ALIAS_EXPANSION), &search->expanded);
+    if (is_whole)
+        search->copied = span_end(name);
+    else
+        search->expanded.size = old_size;
+    return is_whole;
+}
+
 /* What only looks like an alias is some syntax of the dialect's own, and no error. */
 static bool find_alias_use(text_search *search)
 {
@@ -46,14 +65,8 @@ static bool find_alias_use(text_search *search)
     parser->entity_depth--;
     if (!value)
         return false;
-    if (search->expands_types && *name.bytes == '!' &&
-        !atomic_load_explicit(&alias->stays, memory_order_relaxed) &&
-        !(entity_at(parser->module, value)->flags & (MLIR_HAS_ALIASES | ENTITY_HAS_SYMBOLS))) {
-        buffer_append_text(&search->expanded, span_between(search->copied, name.bytes));
-        mlir_append_entity(parser->module, value, &search->expanded);
-        search->copied = span_end(name);
+    if (search->expands_types && *name.bytes == '!' && expand_alias(search, alias, name, value))
         return true;
-    }
     parser->needs.expansion = expansion;
     return add_reference(search, alias_entity(parser->module, alias));
 }
@@ -102,8 +115,8 @@ static bool find_references(text_search *search, text_span *text)
         buffer_append_repeated(&search->expanded, 0, MLIR_SOURCE_PADDING);
         *text =
             (text_span){arena_copy(parser->scratch, search->expanded.bytes, search->expanded.size), length};
-        buffer_free(&search->expanded);
     }
+    buffer_free(&search->expanded);
     return found;
 }
 

@@ -115,6 +115,8 @@ static bool decode_hexadecimal(text_span text, buffer *out)
 
 static bool parse_literal(mlir_parser *parser, tensor_literal *literal)
 {
+    if (literal->scalar_type && !mlir_check_constant_width(parser, parser->at, literal->scalar_type))
+        return false;
     literal->is_hexadecimal = *parser->at == '"' && literal->scalar_type;
     if (!literal->is_hexadecimal)
         return *parser->at == '>' || parse_nested(parser, literal, 0);
@@ -374,6 +376,8 @@ plait_ref parse_dense_array(mlir_parser *parser, plait_ref type)
         return syntax_error(parser, position, "expected integer or float type");
     if (element->extent != 1 && element->extent % 8)
         return syntax_error(parser, position, "element type bitwidth must be a multiple of 8");
+    if (!mlir_check_constant_width(parser, position, type))
+        return 0;
     tensor_literal literal = literal_of(parser, type);
     plait_ref array = parse_array_literal(parser, &literal);
     buffer_free(&literal.data);

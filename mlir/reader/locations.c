@@ -97,11 +97,8 @@ static plait_ref check_location(mlir_parser *parser, const char *position, plait
     if (!attribute || mlir_is_location(parser->module, attribute) ||
         mlir_kind_of(parser->module, attribute) == MLIR_DIALECT_ATTRIBUTE)
         return attribute;
-    buffer text = {0};
-    mlir_append_entity(parser->module, attribute, &text);
-    syntax_error(parser, position, "expected location, but found '%s'", buffer_string(&text));
-    buffer_free(&text);
-    return 0;
+    return syntax_error(parser, position, "expected location, but found %s",
+                        mlir_quote_entity(parser->module, attribute, parser->scratch));
 }
 
 static plait_ref parse_instance(mlir_parser *parser)

@@ -77,13 +77,9 @@ static plait_ref placeholder(uint32_t forward)
     return REF_INDEX_LIMIT - 1 - forward;
 }
 
-static const char *type_text(mlir_parser *parser, plait_ref type)
+static const char *quoted_type(mlir_parser *parser, plait_ref type)
 {
-    buffer text = {0};
-    mlir_append_entity(parser->module, type, &text);
-    const char *copy = arena_printf(parser->scratch, "%s", buffer_string(&text));
-    buffer_free(&text);
-    return copy;
+    return mlir_quote_entity(parser->module, type, parser->scratch);
 }
 
 static uint32_t result_number(text_span name)
@@ -118,9 +114,8 @@ plait_ref use_value(mlir_parser *parser, text_span name, plait_ref type)
     plait_ref value = binding->value + number, defined = node_at(parser->scope.body, value)->type;
     if (LIKELY(defined == type))
         return value;
-    syntax_error(parser, name.bytes,
-                 "use of value '%.*s' expects different type than prior uses: '%s' vs '%s'",
-                 TEXT_ARGUMENTS(name), type_text(parser, type), type_text(parser, defined));
+    syntax_error(parser, name.bytes, "use of value '%.*s' expects different type than prior uses: %s vs %s",
+                 TEXT_ARGUMENTS(name), quoted_type(parser, type), quoted_type(parser, defined));
     return syntax_note(parser, parser->text + binding->offset, "prior use here");
 }
 
@@ -134,11 +129,11 @@ static bool resolve_forward(mlir_parser *parser, forward_use *use, text_span nam
     plait_ref type = node_at(parser->scope.body, use->value)->type;
     if (type == use->type)
         return true;
-    syntax_error(parser, name.bytes, "definition of SSA value '%.*s#%u' has type '%s'", TEXT_ARGUMENTS(name),
-                 use->number, type_text(parser, type));
+    syntax_error(parser, name.bytes, "definition of SSA value '%.*s#%u' has type %s", TEXT_ARGUMENTS(name),
+                 use->number, quoted_type(parser, type));
     return syntax_note(
         parser, parser->text + use->offset,
-        arena_printf(parser->scratch, "previously used here with type '%s'", type_text(parser, use->type)));
+        arena_printf(parser->scratch, "previously used here with type %s", quoted_type(parser, use->type)));
 }
 
 static bool resolve_forwards(mlir_parser *parser, text_span name, const name_binding *binding)

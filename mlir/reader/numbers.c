@@ -82,11 +82,20 @@ bool mlir_parse_integer(mlir_parser *parser, int64_t *value)
     return true;
 }
 
+bool mlir_check_constant_width(mlir_parser *parser, const char *position, plait_ref type)
+{
+    return entity_at(parser->module, type)->extent <= MLIR_WIDEST_CONSTANT ||
+           syntax_error(parser, position, "a constant may be at most %d bits wide", MLIR_WIDEST_CONSTANT);
+}
+
 /* The magnitude as the words of an integer this wide; NULL if it does not fit. `word` is room for one. */
 static uint64_t *magnitude_of(mlir_parser *parser, text_span digits, uint32_t width, uint64_t *word)
 {
     if (width <= 64)
         return word_of(digits, word) && (width == 64 || !(*word >> width)) ? word : NULL;
+    /* Each decimal digit takes more than three bits. */
+    if (!is_hexadecimal(digits) && digits.length - strspn(digits.bytes, "0") > width / 3 + 1)
+        return NULL;
     big_number number = big_from_literal(parser->scratch, digits);
     if (big_bit_length(&number) > width)
         return NULL;

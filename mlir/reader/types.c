@@ -4,8 +4,6 @@
 #include "mlir/reader/parser.h"
 
 enum {
-    WIDEST_INTEGER = (1 << 24) - 1,
-
     /* Sets of kinds. */
     NUMBER_TYPES =
         1 << MLIR_SIGNLESS_TYPE | 1 << MLIR_SIGNED_TYPE | 1 << MLIR_UNSIGNED_TYPE | 1 << MLIR_FLOAT_TYPE,
@@ -33,7 +31,7 @@ static mlir_kind integer_type_named(text_span word, uint32_t *width)
     for (size_t i = first_digit; i < word.length; i++) {
         if (!is_digit(word.bytes[i]))
             return MLIR_NOTHING;
-        *width = MIN(*width * 10 + (uint32_t)(word.bytes[i] - '0'), WIDEST_INTEGER + 1);
+        *width = MIN(*width * 10 + (uint32_t)(word.bytes[i] - '0'), MLIR_WIDEST_INTEGER + 1);
     }
     return kind;
 }
@@ -44,7 +42,7 @@ static plait_ref scalar_type_named(plait_module *module, text_span word)
     uint32_t width;
     mlir_kind kind = integer_type_named(word, &width);
     if (kind)
-        return width <= WIDEST_INTEGER ? mlir_integer_type(module, kind, width) : 0;
+        return width <= MLIR_WIDEST_INTEGER ? mlir_integer_type(module, kind, width) : 0;
     if (text_is(word, "none"))
         return mlir_compound(module, MLIR_NONE_TYPE, NULL, 0);
     return text_is(word, "index") ? mlir_index_type(module) : mlir_float_type(module, word);
@@ -254,7 +252,7 @@ static plait_ref parse_keyword_type(mlir_parser *parser)
     if (type)
         advance_to(parser, span_end(word));
     else if (integer_type_named(word, &width))
-        syntax_error(parser, word.bytes, "integer bitwidth is limited to %d bits", WIDEST_INTEGER);
+        syntax_error(parser, word.bytes, "integer bitwidth is limited to %d bits", MLIR_WIDEST_INTEGER);
     else
         expected(parser, "non-function type");
     return type;

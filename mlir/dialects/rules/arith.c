@@ -158,8 +158,10 @@ plait_ref fold_dense_operands(const rule_site *site)
         node_at(site->body, site->op)->flags & NODE_MODIFIED)
         return 0;
     for (uint32_t i = 0; i < operand_count; i++) {
-        size_t stored = stored_count(site, operand_of(site, site->op, i));
-        if (!stored || stored > MOST_FOLDED_ELEMENTS)
+        plait_ref operand = operand_of(site, site->op, i);
+        size_t stored = stored_count(site, operand);
+        if (!stored || stored > MOST_FOLDED_ELEMENTS ||
+            !have_same_shape(site->module, type_of(site, operand), site->type))
             return 0;
         count = MAX(count, stored);
     }

@@ -166,15 +166,6 @@ const op_schema sine_and_cosine_schema = {
     .format = " %operand{ fastmath#fastmath}& : !operand",
 };
 
-/* Both are scalars, or shaped alike. A tensor's encoding may differ. */
-static bool have_same_shape(const plait_module *module, plait_ref a, plait_ref b)
-{
-    if (!mlir_is_shaped_type(module, a) || !mlir_is_shaped_type(module, b))
-        return mlir_is_shaped_type(module, a) == mlir_is_shaped_type(module, b);
-    return mlir_kind_of(module, a) == mlir_kind_of(module, b) &&
-           text_equal(mlir_text(module, a), mlir_text(module, b));
-}
-
 static const char *check_shape(const op_instance *self)
 {
     for (uint32_t i = 0; i < self->op->operand_count; i++)

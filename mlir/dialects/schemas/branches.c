@@ -158,6 +158,8 @@ static bool parse_case_value(op_parser *self, plait_ref type, u32_vector *values
         return false;
     if (!mlir_is_integer_type(self->module, type))
         return mlir_error(self->parser, position, "expected the flag to have an integer type");
+    if (!mlir_check_constant_width(self->parser, position, type))
+        return false;
     size_t count = entity_at(self->module, type)->extent / 64 + 1;
     uint64_t *words =
         memset(ARENA_ARRAY(self->scratch, uint64_t, count), value < 0 ? 0xff : 0, count * sizeof *words);

@@ -69,9 +69,10 @@ const char *check_return(const plait_body *body, plait_ref op, arena *scratch)
     for (uint32_t i = 0; i < results.count; i++) {
         plait_ref given = value_type(body, op_operand(body, op, i));
         if (given != results.items[i])
-            return arena_printf(
-                scratch, "type of return operand %u (%s) doesn't match function result type (%s)", i,
-                quoted_entity(module, scratch, given), quoted_entity(module, scratch, results.items[i]));
+            return arena_printf(scratch,
+                                "type of return operand %u (%s) doesn't match function result type (%s)", i,
+                                mlir_quote_entity(module, given, scratch),
+                                mlir_quote_entity(module, results.items[i], scratch));
     }
     return NULL;
 }
@@ -91,7 +92,8 @@ const char *check_call_types(const plait_body *body, plait_ref op, plait_ref typ
             return arena_printf(
                 scratch,
                 "operand type mismatch: expected operand type %s, but provided %s for operand number %u",
-                quoted_entity(module, scratch, inputs.items[i]), quoted_entity(module, scratch, given), i);
+                mlir_quote_entity(module, inputs.items[i], scratch),
+                mlir_quote_entity(module, given, scratch), i);
     }
     if (op_result_count(body, op) != results.count)
         return "incorrect number of results for callee";

@@ -140,7 +140,7 @@ static bool parse_global(op_parser *self)
         return false;
     if (!is_static_memref(self->module, type))
         return mlir_error(parser, mlir_op_position(parser), "type should be static shaped memref, but got %s",
-                          quoted_entity(self->module, self->scratch, type));
+                          mlir_quote_entity(self->module, type, self->scratch));
     set_property(self, "sym_name", name);
     set_property(self, "type", type);
     if (mlir_accept(parser, "=")) {
@@ -217,8 +217,8 @@ static const char *check_get_global(const plait_body *body, plait_ref op, arena 
     plait_ref type = op_attribute(global.body, global.op, "type");
     if (type != value_type(body, op))
         return arena_printf(scratch, "result type %s does not match type %s of the global memref @%s",
-                            quoted_entity(body->module, scratch, value_type(body, op)),
-                            quoted_entity(body->module, scratch, type), name);
+                            mlir_quote_entity(body->module, value_type(body, op), scratch),
+                            mlir_quote_entity(body->module, type, scratch), name);
     return NULL;
 }
 

@@ -35,6 +35,12 @@ def chain(count, first, step):
     yield f'"t.op"() {{a = #a{count}}} : () -> ()'
 
 
+def doubled_types(count):
+    yield "!a0 = i32"
+    yield from (f"!a{i + 1} = tuple<!a{i}, !a{i}>" for i in range(count))
+    yield f'!near = tuple<!a{count}>\n!text = !llvm.holder<!near>\n"t.op"() : () -> !text'
+
+
 KINDS = {
     "functions": functions,
     "broken": lambda count: functions(count, (count // 3, count - 1)),
@@ -45,6 +51,9 @@ KINDS = {
     "arrays": lambda count: [f'"t.op"() {{a = {"[" * count}{"]" * count}}} : () -> ()'],
     "tuples": lambda count: [f'"t.op"() : () -> {"tuple<" * count}{">" * count}'],
     "doubling": lambda count: chain(count, "1", "[@, @]"),
+    "no-location": lambda count: [*chain(count, "1", "[@, @]"), f"#place = loc(#a{count})"],
+    "doubled-types": doubled_types,
+    "digits": lambda count: [f'"t.op"() {{a = {"9" * count} : i128}} : () -> ()'],
     "wrapping": lambda count: chain(count, "1", "[@]"),
     "calls": lambda count: chain(count, "loc(unknown)", 'loc(callsite("f" at @))'),
 }
