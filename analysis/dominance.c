@@ -4,6 +4,7 @@
 #include "analysis/dominance.h"
 
 #include "analysis/depth_first.h"
+#include "runtime/pipeline/analysis_cache.h"
 
 /* Indexed by depth-first number, and holding such numbers. */
 typedef struct {
@@ -226,3 +227,16 @@ static bool equal(const plait_body *body, const void *preserved, const void *fre
 }
 
 const plait_analysis_info dominance_analysis = {.name = "dominance", .compute = compute, .equal = equal};
+
+const dominance *dominance_if_cached(const plait_body *body)
+{
+    const analysis_slot *slot =
+        slots_search(atomic_load_explicit(&body->analyses, memory_order_acquire), &dominance_analysis);
+    return slot ? slot->result : NULL;
+}
+
+const dominance *pass_renew_dominance(plait_pass_state *state)
+{
+    analyses_drop_all(plait_pass_anchor(state));
+    return plait_get_analysis(state, &dominance_analysis);
+}

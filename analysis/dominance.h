@@ -57,6 +57,12 @@ static inline plait_ref dominance_next_op(const dominance *tree, const plait_bod
 /* Gives a `dominance`. */
 extern const plait_analysis_info dominance_analysis;
 
+/* The body's cached tree; NULL if it has none. */
+const dominance *dominance_if_cached(const plait_body *body);
+
+/* For a pass that has changed control flow: drops all of its anchor's analyses, and caches a new tree. */
+const dominance *pass_renew_dominance(plait_pass_state *state);
+
 /* How a pass ends that may have changed control flow: keeps the tree if it has not, and gives the outcome. */
 static inline plait_pass_result pass_outcome_with_dominance(plait_pass_state *state)
 {

@@ -204,7 +204,8 @@ static bool verify_block(const verifier *self, plait_block block)
 static bool verify_ops(verifier *self, arena *scratch)
 {
     const plait_body *body = self->body;
-    self->tree = dominance_compute(body, scratch, scratch);
+    const dominance *cached = dominance_if_cached(body);
+    self->tree = cached ? *cached : dominance_compute(body, scratch, scratch);
     self->defined_in = ARENA_ZEROED(scratch, plait_block, body_node_limit(body));
     for (plait_block block = 1; block < body_block_limit(body); block++) {
         if (!block_at(body, block)->region)

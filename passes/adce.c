@@ -116,11 +116,11 @@ static plait_pass_result run(plait_pass_state *state)
                        rewriter_create_edge(rewriter, self.skip_to[block]));
         rewriter_set_structure(rewriter, block, 0, 0);
     }
-    if (dead.count) {
-        dominance now = dominance_compute(body, scratch, scratch);
-        cfg_remove_unreachable(rewriter, &now, scratch);
-    }
-    return pass_outcome_with_dominance(state);
+    if (!dead.count)
+        return pass_outcome_with_dominance(state);
+    cfg_remove_unreachable(rewriter, pass_renew_dominance(state), scratch);
+    plait_preserve(state, &dominance_analysis);
+    return PLAIT_CHANGED;
 }
 
 const plait_pass_info adce_pass = {

@@ -16,10 +16,10 @@ enum {
 };
 
 typedef struct {
+    plait_pass_state *state;
     plait_rewriter *rewriter;
     arena *scratch;
-    arena_mark start;
-    dominance tree;
+    const dominance *tree;
     uint32_t edits_at_tree;
     sweep_settings sweep;
     bool simplifies_regions;
@@ -27,17 +27,21 @@ typedef struct {
     bool only_sweep_is_due; /* the other steps would find nothing unless it changes something */
 } simplifier;
 
+static void remove_unreachable(simplifier *self)
+{
+    arena_mark mark = arena_save(self->scratch);
+    cfg_remove_unreachable(self->rewriter, self->tree, self->scratch);
+    arena_restore(self->scratch, mark);
+    self->edits_at_tree = self->rewriter->control_flow_edits;
+}
+
 /* Brings the tree up to date, and removes what it shows to be unreachable. */
-static void refresh(simplifier *self, bool always)
+static void refresh(simplifier *self)
 {
     if (self->edits_at_tree != self->rewriter->control_flow_edits) {
-        arena_restore(self->scratch, self->start);
-        self->tree = dominance_compute(self->rewriter->body, self->scratch, self->scratch);
-    } else if (!always) {
-        return;
+        self->tree = pass_renew_dominance(self->state);
+        remove_unreachable(self);
     }
-    cfg_remove_unreachable(self->rewriter, &self->tree, self->scratch);
-    self->edits_at_tree = self->rewriter->control_flow_edits;
 }
 
 static bool run_round(simplifier *self)
@@ -45,15 +49,15 @@ static bool run_round(simplifier *self)
     plait_rewriter *rewriter = self->rewriter;
     bool was_changed = rewriter->changed;
     rewriter->changed = false;
-    sweep_rules(rewriter, &self->tree, &self->sweep, self->scratch);
+    sweep_rules(rewriter, self->tree, &self->sweep, self->scratch);
     if (rewriter->changed || !self->only_sweep_is_due) {
-        refresh(self, false);
+        refresh(self);
         eliminate_dead_code(rewriter, self->scratch);
         uint32_t edits = rewriter->control_flow_edits;
         if (self->simplifies_regions && rewriter->body->edge_size.count > 1)
-            cfg_simplify(rewriter, &self->tree, self->budget, self->scratch);
+            cfg_simplify(rewriter, self->tree, self->budget, self->scratch);
         self->only_sweep_is_due = edits == rewriter->control_flow_edits;
-        refresh(self, false);
+        refresh(self);
     }
     bool changed = rewriter->changed;
     rewriter->changed |= was_changed;
@@ -66,17 +70,16 @@ static plait_pass_result run(plait_pass_state *state)
     if (!body_entry(body) && !body_has_inner_regions(body))
         return PLAIT_UNCHANGED;
     simplifier self = {
+        .state = state,
         .rewriter = plait_pass_rewriter(state),
         .scratch = pass_scratch(state),
-        .tree = *(const dominance *)plait_get_analysis(state, &dominance_analysis),
+        .tree = plait_get_analysis(state, &dominance_analysis),
         .sweep = {plait_option_boolean(state, OPTION_CSE),
                   (uint64_t)plait_option_integer(state, OPTION_MAX_REWRITES)},
         .simplifies_regions = *plait_option_string(state, OPTION_REGION_SIMPLIFY) != 'd',
         .budget = (uint32_t)MIN((uint64_t)plait_option_integer(state, OPTION_SPECULATE), UINT16_MAX),
     };
-    self.start = arena_save(self.scratch);
-    self.edits_at_tree = self.rewriter->control_flow_edits;
-    refresh(&self, true);
+    remove_unreachable(&self);
     bool converged = false;
     for (uint64_t rounds = (uint64_t)plait_option_integer(state, OPTION_MAX_ITERATIONS); rounds && !converged;
          rounds--)
@@ -85,7 +88,9 @@ static plait_pass_result run(plait_pass_state *state)
         plait_report(state, PLAIT_ERROR, 0, "canonicalize did not converge");
         return PLAIT_FAILED;
     }
-    return pass_outcome_with_dominance(state);
+    if (self.edits_at_tree == self.rewriter->control_flow_edits)
+        plait_preserve(state, &dominance_analysis);
+    return pass_outcome(state);
 }
 
 static bool check_options(plait_pass_state *state, void **shared)

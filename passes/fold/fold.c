@@ -47,6 +47,10 @@ static bool read_lanes(const plait_module *module, plait_ref constant, lanes *re
 {
     if (!shape_lanes(module, type_of(module, constant), read))
         return false;
+    if (entity_at(module, constant)->kind == CONSTANT_SCALAR && read->count == 1) {
+        read->bits[0] = entity_bits(entity_at(module, constant));
+        return true;
+    }
     for (uint32_t i = 0; i < read->count; i++)
         if (!constant_lane(module, constant, i, &read->bits[i]))
             return false;
@@ -67,11 +71,14 @@ static plait_ref make_composite(plait_module *module, plait_ref type, const plai
 
 static plait_ref write_lanes(plait_module *module, plait_ref type, const lanes *result)
 {
-    plait_ref scalar = type_scalar(module, type), elements[MOST_ELEMENTS] = {0};
+    plait_ref scalar = type_scalar(module, type);
+    if (scalar == type)
+        return module->format->scalar_constant(module, type, result->bits[0] & low_bits(result->width));
+    plait_ref elements[MOST_ELEMENTS];
     for (uint32_t i = 0; i < result->count; i++)
         elements[i] =
             module->format->scalar_constant(module, scalar, result->bits[i] & low_bits(result->width));
-    return scalar == type ? elements[0] : make_composite(module, type, elements, result->count);
+    return make_composite(module, type, elements, result->count);
 }
 
 /* Arithmetic. */

@@ -1,5 +1,6 @@
 #include "passes/unroll/trip_count.h"
 
+#include "ir/meaning.h"
 #include "ir/query.h"
 #include "passes/fold/fold.h"
 
@@ -47,20 +48,25 @@ static plait_ref current(const loop_control *self, plait_ref value)
     return place < self->count ? self->constants[place] : constant_of(self->body, value);
 }
 
-static void run_turn(loop_control *self, plait_ref edge)
+/* Returns whether the turn differs from the one before. */
+static bool run_turn(loop_control *self, plait_ref edge)
 {
     const plait_body *body = self->body;
     plait_ref passed[LARGEST_LOOP_CONTROL] = {0};
     for (uint32_t i = 0; i < self->count; i++)
         if (node_is_argument(body, self->nodes[i]))
             passed[i] = current(self, edge_value(body, edge, self->nodes[i]));
+    bool differs = false;
     for (uint32_t i = 0; i < self->count; i++) {
         plait_ref node = self->nodes[i];
         plait_ref operands[MOST_OPERANDS];
         for (uint32_t k = 0; node_is_op(body, node) && k < op_operand_count(body, node); k++)
             operands[k] = current(self, op_operand(body, node, k));
-        self->constants[i] = node_is_op(body, node) ? fold_op(body, node, operands) : passed[i];
+        plait_ref constant = node_is_op(body, node) ? fold_op(body, node, operands) : passed[i];
+        differs |= constant != self->constants[i];
+        self->constants[i] = constant;
     }
+    return differs;
 }
 
 static plait_ref exit_branch(const loop_control *self)
@@ -81,18 +87,63 @@ bool find_loop_control(const plait_body *body, const loop_edges *loop, loop_cont
     return true;
 }
 
+/* What each turn adds to a value, if that is a header argument with a constant step, or its next value. */
+static bool find_step(const loop_control *self, plait_ref value, int64_t *step)
+{
+    const plait_body *body = self->body;
+    plait_ref next = meaning_of(body, value) == PLAIT_MEANING_ARGUMENT
+                         ? edge_value(body, self->loop->back_edge, value)
+                         : value;
+    plait_meaning meaning = meaning_of(body, next);
+    if (meaning != PLAIT_MEANING_ADD && meaning != PLAIT_MEANING_SUB)
+        return false;
+    plait_ref counter = op_operand(body, next, 0);
+    if (meaning_of(body, counter) != PLAIT_MEANING_ARGUMENT || (value != next && value != counter) ||
+        edge_value(body, self->loop->back_edge, counter) != next ||
+        !value_integer(body, op_operand(body, next, 1), step) || *step == 0 || *step == INT64_MIN)
+        return false;
+    *step = meaning == PLAIT_MEANING_SUB ? -*step : *step;
+    return true;
+}
+
+/* For how many more turns the condition is sure to stay as it is, because it compares a counter that will
+ * neither reach its bound nor wrap. */
+static uint64_t turns_without_change(const loop_control *self, plait_ref condition)
+{
+    const plait_body *body = self->body;
+    plait_meaning meaning = meaning_of(body, condition);
+    uint64_t counter, bound;
+    int64_t step;
+    if (!meaning_is_integer_comparison(meaning) || !find_step(self, op_operand(body, condition, 0), &step) ||
+        !value_uniform_bits(body, current(self, op_operand(body, condition, 0)), &counter) ||
+        !value_uniform_bits(body, op_operand(body, condition, 1), &bound))
+        return 0;
+    /* Flipping bits makes it an unsigned counter that goes up. */
+    uint64_t all =
+        low_bits(type_integer_width(body->module, value_type(body, op_operand(body, condition, 0))));
+    uint64_t flipped =
+        (meaning_is_between(meaning, PLAIT_MEANING_SLT, PLAIT_MEANING_SGE) ? all ^ all >> 1 : 0) ^
+        (step < 0 ? all : 0);
+    counter ^= flipped;
+    bound ^= flipped;
+    uint64_t room = (bound >= counter ? bound : all) - counter;
+    return room ? (room - 1) / (uint64_t)(step < 0 ? -step : step) : 0;
+}
+
 bool count_repeats(loop_control *control, uint32_t most, uint32_t *repeats)
 {
     const loop_edges *loop = control->loop;
     const plait_ref *operands = op_operands(control->body, exit_branch(control));
     for (*repeats = 0; *repeats <= most; ++*repeats) {
-        run_turn(control, *repeats ? loop->back_edge : loop->entry_edge);
+        bool differs = run_turn(control, *repeats ? loop->back_edge : loop->entry_edge);
         plait_ref condition = current(control, operands[0]);
         uint64_t bits;
         if (!condition || !value_uniform_bits(control->body, condition, &bits))
             return false;
         if ((bits != 0) == (operands[1] == loop->exit_edge))
             return true;
+        if (!differs || (*repeats == 0 && turns_without_change(control, operands[0]) >= most))
+            return false;
     }
     return false;
 }

@@ -37,3 +37,21 @@ func.func @no_turn(%x: i32) -> i32 {
 ^exit:
   return %value : i32
 }
+
+// The counter never reaches its bound from above, but the loop ends when it wraps.
+// CHECK-LABEL: @ends_by_wrapping
+// CHECK-NEXT: [[ALL:%.*]] = arith.constant -1
+// CHECK-NEXT: return [[ALL]]
+func.func @ends_by_wrapping() -> i32 {
+  %c1 = arith.constant 1 : i32
+  %c8 = arith.constant 8 : i32
+  cf.br ^header(%c1 : i32)
+^header(%i: i32):
+  %more = arith.cmpi ult, %i, %c8 : i32
+  cf.cond_br %more, ^body, ^exit
+^body:
+  %next = arith.subi %i, %c1 : i32
+  cf.br ^header(%next : i32)
+^exit:
+  return %i : i32
+}
