@@ -165,9 +165,9 @@ static bool can_choose(const plait_module *module, const entity *type)
 
 static bool can_select(const plait_module *module, const entity *type)
 {
-    bool is_plain = type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT || type->kind == TYPE_VECTOR ||
-                    type->kind == TYPE_POINTER;
-    bool is_composite = type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY;
+    bool is_plain = type->kind == TYPE_INTEGER || type->kind == TYPE_FLOAT || type->kind == TYPE_POINTER ||
+                    (type->kind == TYPE_VECTOR && type->extent <= MOST_LANES);
+    bool is_composite = type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY || type->kind == TYPE_VECTOR;
     return can_choose(module, type) &&
            (is_plain || (is_composite && spirv_environment_of(module)->version >= 4));
 }
@@ -206,7 +206,7 @@ bool spirv_can_build(const plait_body *body, plait_ref like, plait_meaning meani
         meaning == PLAIT_MEANING_ELEMENT_CHAIN ||
         (meaning == PLAIT_MEANING_LOAD && result->kind != TYPE_STRUCT && result->code != SpvOpTypeArray);
     if (!only_moves && spirv_type_is_storage_only(module, type) &&
-        (is_shader || meaning_is_elementwise(meaning)))
+        (is_shader || meaning_is_elementwise(meaning) || meaning == PLAIT_MEANING_BITCAST))
         return false;
     if (meaning == PLAIT_MEANING_ARGUMENT)
         return can_choose(module, result);
@@ -329,17 +329,16 @@ static bool add_alignment(const plait_body *body, plait_ref like, op_state *stat
 }
 
 /* Before 1.4 each lane needs its own condition. */
-static bool widen_condition(plait_rewriter *rewriter, op_state *state, plait_ref *room)
+static void widen_condition(plait_rewriter *rewriter, op_state *state, plait_ref *room)
 {
     plait_module *module = rewriter->body->module;
     plait_ref condition = state->operands[0], type = value_type(rewriter->body, condition);
     if (spirv_environment_of(module)->version >= 4 || entity_kind_of(module, state->type) != TYPE_VECTOR ||
         entity_kind_of(module, type) == TYPE_VECTOR)
-        return true;
+        return;
     plait_ref lanes[MOST_LANES];
     uint32_t count = type_element_count(module, state->type);
-    if (count > MOST_LANES)
-        return false;
+    assert(count <= MOST_LANES);
     for (uint32_t i = 0; i < count; i++)
         lanes[i] = condition;
     memcpy(room, state->operands, 3 * sizeof *room);
@@ -348,7 +347,6 @@ static bool widen_condition(plait_rewriter *rewriter, op_state *state, plait_ref
                                                     .operands = lanes,
                                                     .operand_count = count});
     state->operands = room;
-    return true;
 }
 
 static bool complete_state(plait_rewriter *rewriter, plait_ref like, plait_meaning meaning, op_state *state,
@@ -379,7 +377,8 @@ static bool complete_state(plait_rewriter *rewriter, plait_ref like, plait_meani
         return state->operand_count == 1U + (meaning == PLAIT_MEANING_STORE) &&
                add_alignment(body, like, state, room);
     case PLAIT_MEANING_SELECT:
-        return widen_condition(rewriter, state, room);
+        widen_condition(rewriter, state, room);
+        return true;
     case PLAIT_MEANING_CALL:
         state->type = state->type ? state->type : spirv_plain_type(module, SpvOpTypeVoid);
         return true;

@@ -10,11 +10,10 @@ enum {
     EXACTNESS = FLOAT_FOLD | FLOAT_APPROXIMATE
 };
 
-static uint32_t float_width(const plait_module *module, plait_ref type)
+static uint32_t lane_width(const plait_module *module, plait_ref type)
 {
-    plait_ref lane = type_scalar(
-        module, spirv_entity_code(module, type) == SpvOpTypeMatrix ? type_element(module, type, 0) : type);
-    return entity_kind_of(module, lane) == TYPE_FLOAT ? entity_at(module, lane)->extent : 0;
+    bool is_matrix = spirv_entity_code(module, type) == SpvOpTypeMatrix;
+    return type_float_width(module, is_matrix ? type_element(module, type, 0) : type);
 }
 
 static uint32_t liberties_of_mask(uint32_t mask)
@@ -45,9 +44,9 @@ uint32_t spirv_float_rules(const plait_body *body, plait_ref op)
     const plait_module *module = body->module;
     const spirv_environment *environment = spirv_environment_of(module);
     const ir_node *node = node_at(body, op);
-    uint32_t widths = float_width(module, node->type);
+    uint32_t widths = lane_width(module, node->type);
     if (node->operand_count)
-        widths |= float_width(module, value_type(body, op_operand(body, op, 0)));
+        widths |= lane_width(module, value_type(body, op_operand(body, op, 0)));
     if (node->flags & NODE_MODIFIED ||
         (environment->flushes_denormals | environment->rounds_to_zero) & widths)
         return 0;

@@ -105,7 +105,7 @@ static bool simplify_logical_copy(plait_rewriter *rewriter, plait_ref op)
 }
 
 /* A part that has one type on both sides can be taken from the original. */
-static bool extract_from_original(plait_rewriter *rewriter, plait_ref op)
+__attribute__((noinline)) static bool extract_from_original(plait_rewriter *rewriter, plait_ref op)
 {
     const plait_body *body = rewriter->body;
     if (!is_logical_copy(body, op_operand(body, op, 0)))
@@ -119,12 +119,9 @@ static bool extract_from_original(plait_rewriter *rewriter, plait_ref op)
     return true;
 }
 
-bool spirv_simplify(plait_rewriter *rewriter, plait_ref op)
+__attribute__((noinline)) static bool simplify_without_meaning(plait_rewriter *rewriter, plait_ref op)
 {
     const plait_body *body = rewriter->body;
-    const plait_op_description *description = op_description(body, op);
-    if (description->meaning)
-        return description->meaning == PLAIT_MEANING_EXTRACT && extract_from_original(rewriter, op);
     if (node_at(body, op)->flags & NODE_MODIFIED || !op_operand_count(body, op))
         return false;
     const spirv_instruction *instruction = spirv_instruction_of(node_at(body, op)->code);
@@ -133,6 +130,15 @@ bool spirv_simplify(plait_rewriter *rewriter, plait_ref op)
     uint32_t mask_index = instruction->set == SPIRV_SET_CORE ? image_mask_index(instruction) : 0;
     if (mask_index)
         return simplify_offset(rewriter, op, mask_index);
-    plait_ref folded = description->traits & PLAIT_TRAIT_PURE ? spirv_fold(body, op) : 0;
+    plait_ref folded = op_has(body, op, PLAIT_TRAIT_PURE) ? spirv_fold(body, op) : 0;
     return folded && replace_value(rewriter, op, folded);
+}
+
+/* Most ops need neither helper, which stay out of line so that those do not pay for their frames. */
+bool spirv_simplify(plait_rewriter *rewriter, plait_ref op)
+{
+    plait_meaning meaning = (plait_meaning)op_description(rewriter->body, op)->meaning;
+    if (!meaning)
+        return simplify_without_meaning(rewriter, op);
+    return meaning == PLAIT_MEANING_EXTRACT && extract_from_original(rewriter, op);
 }
