@@ -2,7 +2,7 @@
  * recursion. */
 #include "analysis/call_graph.h"
 
-#include "support/vector.h"
+#include "analysis/symbol_uses.h"
 
 /* Scanning. */
 
@@ -150,12 +150,6 @@ static void scan_outside_functions(worker *self, void *context, size_t begin, si
     note_references(&search, table->module);
 }
 
-static uint64_t symbol_weight(void *context, size_t index)
-{
-    (void)context, (void)index;
-    return 8;
-}
-
 /* Notes all that the serial steps ask about a function, which spares them a cache miss for each. */
 static void describe_functions(worker *self, void *context, size_t begin, size_t end)
 {
@@ -178,8 +172,8 @@ static void list_functions(worker *self, call_graph *graph, const plait_body *ta
                 if (is_listed_function(table, op))
                     graph->functions[graph->function_count++] =
                         (call_graph_function){.body = op_body(table, op)};
-    parallel_for(
-        self, &(parallel_range){graph->function_count, symbol_weight, describe_functions, graph->functions});
+    parallel_for(self, &(parallel_range){graph->function_count, weigh_symbol_look_up, describe_functions,
+                                         graph->functions});
     hash_map_reserve(memory, &graph->by_symbol, graph->function_count);
     for (uint32_t i = 0; i < graph->function_count; i++) {
         graph->total_weight += graph->functions[i].weight;

@@ -30,3 +30,9 @@ static const void *compute(plait_analysis_state *state)
 }
 
 const plait_analysis_info symbol_uses_analysis = {.name = "symbol-uses", .compute = compute};
+
+uint64_t weigh_symbol_look_up(void *context, size_t index)
+{
+    (void)context, (void)index;
+    return 8;
+}

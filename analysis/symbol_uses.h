@@ -10,3 +10,6 @@ void append_symbol_uses(const plait_body *body, plait_ref node, u32_vector *uses
 /* Gives a `u32_vector` of such entities for the whole body, nested bodies apart. It may hold repeats, and is
  * in no order that a result may depend on. */
 extern const plait_analysis_info symbol_uses_analysis;
+
+/* The weight, for a parallel_range, of an item that asks the format about one symbol. */
+uint64_t weigh_symbol_look_up(void *context, size_t index);

@@ -5,6 +5,7 @@
 #include "passes/cfg.h"
 #include "passes/dead_code.h"
 #include "passes/passes.h"
+#include "passes/values.h"
 
 typedef struct {
     plait_body *body;
@@ -93,6 +94,8 @@ static plait_pass_result run(plait_pass_state *state)
     plait_rewriter *rewriter = plait_pass_rewriter(state);
     plait_body *body = rewriter->body;
     arena *scratch = pass_scratch(state);
+    if (!body_has_code(body))
+        return PLAIT_UNCHANGED;
     if (body->edge_size.count <= 1) {
         eliminate_dead_code(rewriter, scratch);
         return pass_outcome_with_dominance(state);

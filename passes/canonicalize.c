@@ -4,6 +4,7 @@
 #include "passes/dead_code.h"
 #include "passes/passes.h"
 #include "passes/rules/sweep.h"
+#include "passes/values.h"
 
 enum {
     OPTION_MAX_ITERATIONS,
@@ -67,7 +68,7 @@ static bool run_round(simplifier *self)
 static plait_pass_result run(plait_pass_state *state)
 {
     plait_body *body = plait_pass_anchor(state);
-    if (!body_entry(body) && !body_has_inner_regions(body))
+    if (!body_has_code(body))
         return PLAIT_UNCHANGED;
     simplifier self = {
         .state = state,

@@ -23,7 +23,7 @@ static plait_pass_result run(plait_pass_state *state)
 {
     plait_rewriter *rewriter = plait_pass_rewriter(state);
     plait_body *body = rewriter->body;
-    if (!body_entry(body) && !body_has_inner_regions(body))
+    if (!body_has_code(body))
         return PLAIT_UNCHANGED;
     const dominance *tree = plait_get_analysis(state, &dominance_analysis);
     value_table table = value_table_create(body, tree, pass_scratch(state));

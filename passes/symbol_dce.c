@@ -1,4 +1,5 @@
-/* Removes the symbols that no root reaches. Bodies are scanned in parallel; only the marking is serial. */
+/* Removes the symbols that no root reaches. Symbols are looked up and bodies scanned in parallel; only the
+ * marking is serial. */
 #include "analysis/symbol_uses.h"
 #include "passes/passes.h"
 #include "support/bitset.h"
@@ -10,10 +11,11 @@ enum {
 
 typedef struct {
     plait_body *body;
-    bitset live;       /* by op */
-    hash_map ops;      /* by symbol */
-    hash_map children; /* by op: the place of its table, if it is one */
-    hash_map expanded; /* entities whose symbols are marked */
+    symbol_definition *definitions; /* by op */
+    bitset live;                    /* by op */
+    hash_map ops;                   /* by symbol */
+    hash_map children;              /* by op: the place of its table, if it is one */
+    hash_map expanded;              /* entities whose symbols are marked */
 } symbol_table;
 
 typedef struct {
@@ -38,18 +40,32 @@ static void mark_op(marker *self, uint32_t table, plait_ref op)
         VECTOR_PUSH(self->scratch, &self->pending, (live_op){table, op});
 }
 
+static void look_up_symbols(worker *self, void *context, size_t begin, size_t end)
+{
+    (void)self;
+    const symbol_table *table = context;
+    const plait_body *body = table->body;
+    for (plait_ref op = (plait_ref)begin; op < end; op++) {
+        bool defines = op_has(body, op, PLAIT_TRAIT_SYMBOL) && !block_parent_op(body, node_block(body, op));
+        table->definitions[op] = defines ? body->module->format->symbol(body, op) : (symbol_definition){0};
+    }
+}
+
 static void add_table(marker *self, plait_body *body)
 {
-    symbol_table table = {.body = body, .live = bitset_create(self->scratch, body_node_limit(body))};
+    uint32_t limit = body_node_limit(body);
+    symbol_table table = {body, ARENA_ARRAY(self->scratch, symbol_definition, limit),
+                          .live = bitset_create(self->scratch, limit)};
+    parallel_for(self->self, &(parallel_range){limit, weigh_symbol_look_up, look_up_symbols, &table});
+    hash_map_reserve(self->scratch, &table.ops, limit);
+    hash_map_reserve(self->scratch, &table.expanded, limit);
     VECTOR_PUSH(self->scratch, &self->tables, table);
 }
 
 static void list_op(marker *self, uint32_t table, plait_ref op)
 {
     plait_body *body = self->tables.items[table].body, *child = op_body(body, op);
-    symbol_definition definition = {0};
-    if (op_has(body, op, PLAIT_TRAIT_SYMBOL) && !block_parent_op(body, node_block(body, op)))
-        definition = self->module->format->symbol(body, op);
+    symbol_definition definition = self->tables.items[table].definitions[op];
     uint32_t *known = definition.symbol
                           ? hash_map_at(self->scratch, &self->tables.items[table].ops, definition.symbol)
                           : NULL;

@@ -3,6 +3,17 @@
 #include "support/hash_map.h"
 #include "support/vector.h"
 
+bool body_has_code(const plait_body *body)
+{
+    if (body_has_inner_regions(body))
+        return true;
+    if (body_entry(body))
+        FOR_EACH_NODE(node, body)
+            if (!op_has(body, node, PLAIT_TRAIT_SYMBOL))
+                return true;
+    return false;
+}
+
 plait_ref build_op(plait_rewriter *rewriter, plait_ref like, plait_meaning meaning, plait_ref type,
                    const plait_ref *operands, uint32_t count)
 {

@@ -12,6 +12,10 @@ static inline bool op_is_dead(plait_body *body, plait_ref op)
            !(meaning_of(body, op) == PLAIT_MEANING_CONSTANT && value_first_use(body, op));
 }
 
+/* False for a declaration, and for a table that holds nothing but symbols. Such a table can be long, and a
+ * pass on it runs on one thread. */
+bool body_has_code(const plait_body *body);
+
 /* The format's hook of the same name. */
 static inline bool can_build(const plait_body *body, plait_ref like, plait_meaning meaning, plait_ref type)
 {

@@ -1,6 +1,7 @@
 /* Turns globals that belong to one invocation into locals, where every function that uses them runs just once
  * in it, and removes those that are only written. One parallel scan finds how each is used and another
  * rewrites. */
+#include "analysis/symbol_uses.h"
 #include "passes/memory/memory.h"
 #include "passes/passes.h"
 #include "support/bitset.h"
@@ -163,12 +164,6 @@ static uint64_t weigh_function(void *context, size_t index)
     return body_weight(self->functions.items[index]) / 4;
 }
 
-static uint64_t weigh_symbol(void *context, size_t index)
-{
-    (void)context, (void)index;
-    return 8;
-}
-
 static void find_candidates(worker *thread, void *context, size_t begin, size_t end)
 {
     (void)thread;
@@ -189,7 +184,7 @@ static void list_symbols(localizer *self, arena *scratch)
     const plait_body *table = self->table;
     self->candidates = ARENA_ARRAY(scratch, plait_ref, body_node_limit(table));
     parallel_for(pass_worker(self->state),
-                 &(parallel_range){body_node_limit(table), weigh_symbol, find_candidates, self});
+                 &(parallel_range){body_node_limit(table), weigh_symbol_look_up, find_candidates, self});
     for (plait_ref op = 0; (op = body_next_op(table, op));) {
         if (op_body(table, op)) {
             VECTOR_PUSH(scratch, &self->functions, op_body(table, op));
