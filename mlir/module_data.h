@@ -4,17 +4,24 @@
 #include "mlir/mlir.h"
 #include "support/hash_map.h"
 
-/* `#name = value` or `!name = value`. */
+enum {
+    SHORT_ALIAS_NAME = 22
+};
+
+/* `#name = value` or `!name = value`, in one cache line. */
 typedef struct {
-    text_span name; /* in the source, with its sigil */
+    char short_name[SHORT_ALIAS_NAME]; /* a copy, which spares each use a visit to the source */
+    _Atomic bool stays;                /* it is printed by its name */
+    bool is_location;                  /* its value is written `loc(...)` */
+    text_span name;                    /* with its sigil; the copy if that holds it */
+    uint32_t name_offset;
     uint32_t start; /* the offset of the value */
 
-    /* Threads that race to decode an alias store the same numbers, and the first `value` stays. A release on
-     * it publishes the others. */
+    /* Threads that race to decode an alias store the same numbers, and the first `value` is kept. A release
+     * on it publishes `end`, `expansion` and `stays`. */
     _Atomic plait_ref value;
     _Atomic uint32_t end;       /* the offset of the next token */
     _Atomic uint32_t expansion; /* how much text other aliases add to its own when it is printed in place */
-    _Atomic bool stays;         /* it is printed by its name */
     _Atomic plait_ref entity;   /* its MLIR_ALIAS, once that is needed. A release publishes it. */
 } mlir_alias;
 

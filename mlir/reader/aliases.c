@@ -204,19 +204,28 @@ static uint64_t listing_weight(void *context, size_t slice)
     return ((const alias_listing *)context)->outline->alias_offsets[slice].count;
 }
 
+static void list_alias(mlir_alias *alias, const char *text, uint32_t offset)
+{
+    text_span name = sigil_name_at(text + offset);
+    const char *value = skip_trivia(skip_trivia(span_end(name)) + 1);
+    *alias = (mlir_alias){.is_location = memcmp(value, "loc(", 4) == 0,
+                          .name = name,
+                          .name_offset = offset,
+                          .start = (uint32_t)(value - text)};
+    memcpy(alias->short_name, name.bytes, SHORT_ALIAS_NAME);
+    if (name.length <= SHORT_ALIAS_NAME)
+        alias->name.bytes = alias->short_name;
+}
+
 static void list_slices(worker *self, void *context, size_t begin, size_t end)
 {
     (void)self;
     const alias_listing *listing = context;
-    const char *text = listing->data->source.bytes;
     for (size_t slice = begin; slice < end; slice++) {
         const u32_vector *offsets = &listing->outline->alias_offsets[slice];
-        for (uint32_t i = 0; i < offsets->count; i++) {
-            text_span name = sigil_name_at(text + offsets->items[i]);
-            const char *value = skip_trivia(skip_trivia(span_end(name)) + 1);
-            listing->data->aliases.items[listing->first_alias[slice] + i] =
-                (mlir_alias){.name = name, .start = (uint32_t)(value - text)};
-        }
+        mlir_alias *aliases = listing->data->aliases.items + listing->first_alias[slice];
+        for (uint32_t i = 0; i < offsets->count; i++)
+            list_alias(&aliases[i], listing->data->source.bytes, offsets->items[i]);
     }
 }
 
@@ -257,7 +266,8 @@ static bool skip_next_definition(mlir_parser *parser)
     const mlir_module_data *data = module_data(parser->module);
     const mlir_alias *alias =
         parser->next_alias < data->aliases.count ? &data->aliases.items[parser->next_alias] : NULL;
-    if (!alias || alias->name.bytes != parser->at || !value_of(alias) || !is_first_of_name(parser, alias))
+    if (!alias || alias->name_offset != offset_of(parser, parser->at) || !value_of(alias) ||
+        !is_first_of_name(parser, alias))
         return false;
     parser->at = parser->text + atomic_load_explicit(&alias->end, memory_order_relaxed);
     parser->next_alias++;
@@ -280,11 +290,11 @@ bool parse_alias_definition(mlir_parser *parser)
         return expected(parser, arena_printf(parser->scratch, "'=' in %s alias definition", kind));
 
     mlir_alias *alias = find_alias(parser, name);
-    if (!alias || alias->name.bytes > name.bytes) {
+    if (!alias || alias->name_offset > offset_of(parser, name.bytes)) {
         atomic_store_explicit(&parser->reader->misses_aliases, true, memory_order_relaxed);
         return syntax_error(parser, name.bytes, "this alias definition needs a line of its own");
     }
-    if (alias->name.bytes < name.bytes)
+    if (alias->name_offset < offset_of(parser, name.bytes))
         return syntax_error(parser, name.bytes, "redefinition of %s alias id '%.*s'", kind,
                             (int)name.length - 1, name.bytes + 1);
     if (!value_of(alias) && !decode(parser, alias))

@@ -149,7 +149,7 @@ static plait_ref parse_trailing(mlir_parser *parser)
     advance_to(parser, span_end(name));
     plait_ref value = alias ? atomic_load_explicit(&alias->value, memory_order_acquire) : 0;
     if (value)
-        return check_location(parser, name.bytes, value);
+        return alias->is_location ? value : check_location(parser, name.bytes, value);
     if (!parser->out)
         return 0;
     if (!parser->undefined_location)

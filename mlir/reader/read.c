@@ -7,8 +7,8 @@ enum {
     MOST_FORKS = 15,
     BYTES_PER_ENTITY = 512,
     ENTITIES_PER_REGION = 3,
-    BYTES_PER_MEMO = 1024,
-    MOST_MEMO_BUCKETS = 1 << 15
+    BYTES_PER_MEMO = 2048,
+    MOST_MEMO_BUCKETS = 1 << 14
 };
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
