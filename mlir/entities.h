@@ -106,6 +106,20 @@ static inline text_span mlir_text(const plait_module *module, plait_ref ref)
     return entity_text(entity_at(module, ref));
 }
 
+static inline bool mlir_text_has(const plait_module *module, plait_ref ref, const char *part)
+{
+    text_span text = mlir_text(module, ref);
+    return memmem(text.bytes, text.length, part, strlen(part)) != NULL;
+}
+
+/* The key, with this data. */
+static inline plait_ref mlir_intern(plait_module *module, entity_key key, const void *data, size_t size)
+{
+    key.data = data;
+    key.data_size = (uint32_t)size;
+    return entity_intern(module, &key);
+}
+
 /* Types. */
 
 /* `kind` is MLIR_SIGNLESS_TYPE, MLIR_SIGNED_TYPE or MLIR_UNSIGNED_TYPE. */
@@ -242,6 +256,7 @@ static inline mlir_entry mlir_entry_at(const plait_module *module, plait_ref dic
     return (mlir_entry){pair[0], pair[1]};
 }
 
+/* What mlir_lookup calls, for a dictionary that is not none. */
 plait_ref mlir_find_entry(const plait_module *module, plait_ref dictionary, text_span name);
 
 /* None if it is missing, or if this is some other attribute. */

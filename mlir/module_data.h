@@ -55,8 +55,8 @@ typedef struct {
     _Atomic(struct source_places *) places;
 
     VECTOR(mlir_alias) aliases; /* in the module's heap */
-    u32_vector
-        kept_aliases; /* by entity index: for a value that is printed by its alias, that alias, plus 1 */
+    /* By entity index: for a value that is printed by its alias, that alias, plus 1. */
+    u32_vector kept_aliases;
     bool has_large_aliases; /* some of those values lack MLIR_HAS_ALIASES */
     VECTOR(mlir_resource) resources;
 } mlir_module_data;
@@ -77,6 +77,9 @@ source_place place_of_offset(const plait_module *module, uint32_t offset);
 
 /* The location as an entity, even if it is none or an offset. */
 plait_ref location_entity(const plait_module *module, plait_ref location);
+
+/* Takes NULL. */
+void source_places_free(struct source_places *places);
 
 /* The MLIR_ALIAS of a decoded alias. */
 plait_ref alias_entity(const plait_module *module, mlir_alias *alias);

@@ -76,8 +76,11 @@ plait_ref mlir_inlined_location(plait_module *module, plait_ref location, plait_
 
 extern const format_interface mlir_format;
 
-/* The format's `verify` in two steps, for a module that has just been read. The first prepares a symbol table
- * for the look-ups of all bodies in it, and returns whether its names differ. The second checks the rest. */
+/* The format's `verify`. */
+bool mlir_verify(const plait_body *body, arena *scratch, plait_diagnostics *out);
+
+/* The same in two steps, for a module that has just been read. The first prepares a symbol table for the
+ * look-ups of all bodies in it, and returns whether its names differ. The second checks the rest. */
 bool mlir_index_symbols(worker *self, const plait_body *table);
 bool mlir_verify_ops(const plait_body *body, arena *scratch, plait_diagnostics *out);
 
@@ -129,7 +132,7 @@ void mlir_raise_op(plait_ref attributes, arena *scratch, mlir_op *view);
  * message. */
 const char *mlir_refine_dialect_entity(plait_module *module, arena *scratch, entity_key *key);
 
-bool mlir_has_custom_syntax(const mlir_dialects *dialects, uint16_t code);
+bool mlir_has_custom_syntax(uint16_t code);
 
 /* False for the rare op of such a code that mlir-opt could not read back. For a branch the answer also
  * depends on which values it passes. */
@@ -137,7 +140,7 @@ bool mlir_fits_custom_syntax(const plait_body *body, plait_ref op);
 
 /* The dialect whose prefix may be left out directly inside this op's regions; "" for none. NULL if the op
  * says nothing, as with an opaque one. */
-const char *mlir_default_dialect(const mlir_dialects *dialects, uint16_t code);
+const char *mlir_default_dialect(uint16_t code);
 
 /* Parses all that follows the op's name, up to its `loc(...)`, into a form that is zero but for `code`. */
 bool mlir_parse_custom(mlir_parser *parser, mlir_op *form);

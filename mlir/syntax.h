@@ -87,17 +87,16 @@ bool mlir_parse_argument_name(mlir_parser *parser, mlir_argument *argument);
 bool mlir_parse_optional_location(mlir_parser *parser, plait_ref *location);
 
 /* `{ ... }`, for the form's `regions`, which may list them in any order. `{}` with no arguments has no block.
- * An isolated op's region may be parsed later, on another thread, so the caller must not look into it; but
- * one that is just `{}` is parsed at once. */
+ */
 plait_region mlir_parse_region(mlir_parser *parser, const mlir_argument *arguments, uint32_t count);
 
 /* A region with no block, for one that the syntax leaves out. */
 plait_region mlir_empty_region(mlir_parser *parser);
 
-/* Whether such a region has no block. Right for an isolated op's too. */
+/* Whether such a region has no block. */
 bool mlir_region_is_empty(const mlir_parser *parser, plait_region region);
 
-/* Gives the region a block if it has none. Right for an isolated op's too. */
+/* Gives the region a block if it has none. */
 void mlir_ensure_block(mlir_parser *parser, plait_region region);
 
 /* The same; then, unless its last block ends in a known terminator, appends the op `code` with no

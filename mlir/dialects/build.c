@@ -105,10 +105,17 @@ static uint16_t choose_code(const plait_body *body, plait_ref like, plait_meanin
     return code && (meaning == PLAIT_MEANING_LOCAL || !needs_properties(schema_of(code))) ? code : 0;
 }
 
+static bool can_bitcast(const plait_module *module, plait_ref type)
+{
+    return integer_or_float_type.accepts(module, lane_type(module, type));
+}
+
 bool mlir_can_build(const plait_body *body, plait_ref like, plait_meaning meaning, plait_ref type)
 {
     if (meaning == PLAIT_MEANING_ARGUMENT)
         return !is_llvm_type(body->module, type) || !text_is(mlir_text(body->module, type), "!llvm.token");
+    if (meaning == PLAIT_MEANING_BITCAST && !can_bitcast(body->module, type))
+        return false;
     /* On vectors these would be other ops. */
     if (meaning == PLAIT_MEANING_INSERT && entity_kind_of(body->module, type) == TYPE_VECTOR)
         return false;
@@ -211,12 +218,6 @@ static plait_ref build_insert(plait_rewriter *rewriter, plait_ref type, const pl
     return insert;
 }
 
-static bool can_bitcast(const plait_module *module, plait_ref from, plait_ref to)
-{
-    plait_ref source = lane_type(module, from), target = lane_type(module, to);
-    return integer_or_float_type.accepts(module, source) && integer_or_float_type.accepts(module, target);
-}
-
 /* The code that suits the operands; 0 if there is none. */
 static uint16_t fit_code(const plait_body *body, uint16_t code, plait_meaning meaning, plait_ref type,
                          plait_ref first)
@@ -226,7 +227,7 @@ static uint16_t fit_code(const plait_body *body, uint16_t code, plait_meaning me
     if (meaning_is_between(meaning, PLAIT_MEANING_URESIZE, PLAIT_MEANING_FRESIZE))
         return choose_resize(module, code, source, type);
     if (meaning == PLAIT_MEANING_BITCAST)
-        return can_bitcast(module, source, type) &&
+        return can_bitcast(module, source) && can_bitcast(module, type) &&
                        (code == LLVM_BITCAST || containers_are_equal(module, source, type))
                    ? code
                    : 0;

@@ -1,8 +1,7 @@
 /* Fast-math and overflow flags: attributes that plait keeps as text, but spells canonically and can read. */
+#include "mlir/characters.h"
 #include "mlir/dialects/constraints.h"
 #include "support/arena_printf.h"
-
-#include <ctype.h>
 
 static const flag_set fast_math = {
     "#arith.fastmath",
@@ -39,7 +38,7 @@ static bool add_flag(const flag_set *set, text_span word, uint32_t *bits)
 
 static const char *skip_space(const char *at, const char *end)
 {
-    while (at < end && isspace((unsigned char)*at))
+    while (at < end && is_blank(*at))
         at++;
     return at;
 }

@@ -4,7 +4,6 @@
 #include "mlir/dialects/constants.h"
 #include "mlir/dialects/memory.h"
 #include "mlir/dialects/rules/rules.h"
-#include "mlir/dialects/verify.h"
 #include "mlir/mlir.h"
 
 static plait_ref local_type(const plait_body *body, plait_ref local)
@@ -29,7 +28,7 @@ static plait_ref inlined_attributes(plait_module *module, plait_ref attributes)
     plait_ref properties = mlir_parts_of(module, attributes).properties;
     for (size_t i = 0; i < COUNT_OF(stale); i++) {
         plait_ref value = mlir_lookup(module, properties, stale[i].name);
-        if (value && strstr(mlir_text(module, value).bytes, stale[i].mark))
+        if (value && mlir_text_has(module, value, stale[i].mark))
             attributes = with_named_attribute(module, attributes, stale[i].name, 0);
     }
     return attributes;

@@ -1,10 +1,9 @@
 /* Parses the text of the llvm dialect's types. Inside one, the others are written without `!llvm.`. */
 #include "mlir/dialects/llvm_types.h"
 
+#include "mlir/characters.h"
 #include "support/buffer.h"
 #include "support/vector.h"
-
-#include <ctype.h>
 
 enum {
     /* Each level keeps its own text, so memory grows with the square of the depth. */
@@ -24,7 +23,7 @@ typedef struct {
 
 static void skip_space(type_reader *self)
 {
-    while (self->at < self->end && isspace((unsigned char)*self->at))
+    while (self->at < self->end && is_blank(*self->at))
         self->at++;
 }
 
@@ -49,7 +48,7 @@ static bool copy_number(type_reader *self, uint32_t *number)
     skip_space(self);
     const char *start = self->at;
     uint64_t value = 0;
-    while (self->at < self->end && isdigit((unsigned char)*self->at) && value <= UINT32_MAX)
+    while (self->at < self->end && is_digit(*self->at) && value <= UINT32_MAX)
         value = value * 10 + (uint64_t)(*self->at++ - '0');
     buffer_append_unsigned(&self->text, value);
     *number = (uint32_t)value;
@@ -169,7 +168,7 @@ static plait_ref read_scalar(type_reader *self)
                    ? mlir_integer_type(self->module, MLIR_SIGNLESS_TYPE, width)
                    : 0;
     text_span word = {self->at, 0};
-    for (; self->at < self->end && isalnum((unsigned char)*self->at); self->at++)
+    for (; self->at < self->end && (is_letter(*self->at) || is_digit(*self->at)); self->at++)
         word.length++;
     buffer_append_text(&self->text, word);
     return mlir_float_type(self->module, word);

@@ -138,8 +138,7 @@ static bool any_type_mentions(const plait_module *module, const plait_ref *types
                               const char *word)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (mlir_kind_of(module, types[i]) == MLIR_DIALECT_TYPE &&
-            strstr(mlir_text(module, types[i]).bytes, word))
+        if (mlir_kind_of(module, types[i]) == MLIR_DIALECT_TYPE && mlir_text_has(module, types[i], word))
             return true;
     return false;
 }

@@ -107,6 +107,9 @@ static inline void print_operands(op_printer *self, value_range range)
     mlir_print_values(self->printer, self->op->operands + range.first, range.count);
 }
 
+/* None if it is missing or goes without saying. */
+plait_ref property_to_print(const op_printer *self, const property_definition *property);
+
 /* The text, then one operand. */
 void print_operand(op_printer *self, const char *text, uint32_t index);
 

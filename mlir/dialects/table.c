@@ -122,15 +122,3 @@ uint16_t first_variant(uint16_t code)
         code--;
     return code;
 }
-
-bool mlir_has_custom_syntax(const mlir_dialects *dialects, uint16_t code)
-{
-    (void)dialects;
-    return code >= BUILTIN_MODULE && code < UB_POISON;
-}
-
-const char *mlir_default_dialect(const mlir_dialects *dialects, uint16_t code)
-{
-    (void)dialects;
-    return code == BUILTIN_MODULE ? "builtin" : code == FUNC_FUNC ? "func" : NULL;
-}

@@ -3,6 +3,7 @@
 #include "mlir/characters.h"
 #include "mlir/floats.h"
 #include "mlir/printer/printer.h"
+#include "support/bits.h"
 
 enum {
     /* mlir-opt prints more elements than this as one hexadecimal string. */
@@ -40,7 +41,7 @@ bool print_scalar(mlir_printer *printer, const entity *type, const char *bytes)
     else if (type->code == MLIR_UNSIGNED_TYPE || !width)
         buffer_append_unsigned(printer->out, (uint64_t)bits);
     else
-        buffer_append_signed(printer->out, (int64_t)((uint64_t)bits << (64 - width)) >> (64 - width));
+        buffer_append_signed(printer->out, sign_extend((uint64_t)bits, width));
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* Prints types, attributes and locations. */
+/* Prints types and attributes. */
 #include "mlir/characters.h"
 #include "mlir/printer/printer.h"
 #include "support/arena_printf.h"
@@ -14,15 +14,6 @@ enum {
 };
 
 static void print_part(mlir_printer *printer, plait_ref ref, type_display display);
-
-/* Counts one more level, which the caller takes off again. False if what is there must be left out. */
-static bool enter_entity(mlir_printer *printer)
-{
-    bool fits = ++printer->entity_depth < MLIR_NESTING_LIMIT &&
-                (!printer->size_limit || printer->out->size < printer->size_limit);
-    printer->is_cut_short |= !fits;
-    return fits;
-}
 
 void print_quoted(buffer *out, text_span text)
 {
@@ -220,97 +211,6 @@ static void print_distinct(mlir_printer *printer, const entity *distinct)
     put(printer, "]<");
     if (mlir_kind_of(printer->module, distinct->children[0]) != MLIR_UNIT)
         print_part(printer, distinct->children[0], TYPE_SHOWN);
-}
-
-/* Locations. */
-
-static void print_location_body(mlir_printer *printer, const entity *location);
-
-/* Inlining makes chains of any length. They have aliases, except in a dump, which leaves out their far ends.
- */
-static void print_inner_location(mlir_printer *printer, plait_ref ref)
-{
-    const entity *location = entity_at(printer->module, location_entity(printer->module, ref));
-    if (print_alias(printer, location))
-        return;
-    if (enter_entity(printer))
-        print_location_body(printer, location);
-    else
-        put(printer, "unknown");
-    printer->entity_depth--;
-}
-
-static void print_file_range(mlir_printer *printer, const entity *location)
-{
-    mlir_file_range range;
-    memcpy(&range, entity_data(location), sizeof range);
-    print_quoted(printer->out, mlir_text(printer->module, location->children[0]));
-    put(printer, ":");
-    buffer_append_unsigned(printer->out, range.line);
-    put(printer, ":");
-    buffer_append_unsigned(printer->out, range.column);
-    if (range.end_line != range.line)
-        buffer_printf(printer->out, " to %u:%u", range.end_line, range.end_column);
-    else if (range.end_column != range.column)
-        buffer_printf(printer->out, " to :%u", range.end_column);
-}
-
-static void print_fused(mlir_printer *printer, const entity *location)
-{
-    put(printer, "fused");
-    if (location->children[0]) {
-        put(printer, "<");
-        print_part(printer, location->children[0], TYPE_SHOWN);
-        put(printer, ">");
-    }
-    put(printer, "[");
-    for (uint32_t i = 1; i < location->child_count; i++) {
-        put(printer, i > 1 ? ", " : "");
-        print_inner_location(printer, location->children[i]);
-    }
-    put(printer, "]");
-}
-
-static void print_location_body(mlir_printer *printer, const entity *location)
-{
-    switch (location->code) {
-    case MLIR_FILE_LOCATION:
-        print_file_range(printer, location);
-        break;
-    case MLIR_NAME_LOCATION:
-        print_quoted(printer->out, mlir_text(printer->module, location->children[0]));
-        if (mlir_kind_of(printer->module, location->children[1]) == MLIR_UNKNOWN_LOCATION)
-            break;
-        put(printer, "(");
-        print_inner_location(printer, location->children[1]);
-        put(printer, ")");
-        break;
-    case MLIR_CALL_LOCATION:
-        put(printer, "callsite(");
-        print_inner_location(printer, location->children[0]);
-        put(printer, " at ");
-        print_inner_location(printer, location->children[1]);
-        put(printer, ")");
-        break;
-    case MLIR_FUSED_LOCATION:
-        print_fused(printer, location);
-        break;
-    case MLIR_UNKNOWN_LOCATION:
-        put(printer, "unknown");
-        break;
-    default:
-        print_in_full(printer, location);
-    }
-}
-
-void print_location(mlir_printer *printer, plait_ref location, bool by_alias)
-{
-    put(printer, "loc(");
-    if (by_alias)
-        print_inner_location(printer, location);
-    else
-        print_location_body(printer, entity_at(printer->module, location_entity(printer->module, location)));
-    put(printer, ")");
 }
 
 /* All kinds. */

@@ -202,15 +202,14 @@ static void print_generic(mlir_printer *printer, const mlir_op *view)
 
 static void print_view(mlir_printer *printer, const mlir_op *view)
 {
-    const mlir_dialects *dialects = mlir_dialects_of(printer->module);
     printer->region_dialect = "";
-    if (printer->options.generic || !mlir_has_custom_syntax(dialects, view->code) ||
+    if (printer->options.generic || !mlir_has_custom_syntax(view->code) ||
         !mlir_fits_custom_syntax(view->body, view->op)) {
         print_generic(printer, view);
         return;
     }
     const char *name = printer->module->descriptions[view->code].name;
-    const char *inner_dialect = view->region_count ? mlir_default_dialect(dialects, view->code) : NULL;
+    const char *inner_dialect = view->region_count ? mlir_default_dialect(view->code) : NULL;
     size_t prefix = strlen(printer->default_dialect);
     bool drops_prefix =
         strncmp(name, printer->default_dialect, prefix) == 0 && strrchr(name, '.') == name + prefix;

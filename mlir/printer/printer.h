@@ -209,18 +209,32 @@ static inline void print_indentation(mlir_printer *printer)
     printer->out->size += printer->indentation;
 }
 
+/* Counts one more level, which the caller takes off again. False if what is there must be left out. */
+static inline bool enter_entity(mlir_printer *printer)
+{
+    bool fits = ++printer->entity_depth < MLIR_NESTING_LIMIT &&
+                (!printer->size_limit || printer->out->size < printer->size_limit);
+    printer->is_cut_short |= !fits;
+    return fits;
+}
+
 /* entities.c */
 
 /* Not by its alias, though its parts may be. */
 void print_in_full(mlir_printer *printer, const entity *value);
 
-/* `loc(...)`, for an entity, an offset or none. */
-void print_location(mlir_printer *printer, plait_ref location, bool by_alias);
-
 void print_quoted(buffer *out, text_span text);
 
 /* Bare if it is an identifier. */
 void print_name(buffer *out, text_span name);
+
+/* locations.c */
+
+/* `loc(...)`, for an entity, an offset or none. */
+void print_location(mlir_printer *printer, plait_ref location, bool by_alias);
+
+/* What is between those parentheses, not by its alias. */
+void print_location_body(mlir_printer *printer, const entity *location);
 
 /* elements.c */
 

@@ -14,25 +14,31 @@ static void add_use(surveyor *self, plait_ref use)
     VECTOR_PUSH(&self->thread->memory, &self->uses, use);
 }
 
+static bool look_into(surveyor *self, plait_ref ref);
+
 /* Returns whether it leads to any use. What has no alias is no deeper than the reader allows. */
+static bool list_uses(surveyor *self, const entity *value)
+{
+    alias_family family = family_of(value);
+    if (family || value->code == MLIR_RESOURCE || kept_alias(self->body->module, value)) {
+        self->survey->makes_up_aliases |= family != FAMILY_NONE && family != FAMILY_SOURCE;
+        add_use(self, entity_ref(value));
+        return true;
+    }
+    bool found = false;
+    for (uint32_t i = 0; i < value->child_count; i++)
+        found |= ref_is_entity(value->children[i]) && look_into(self, value->children[i]);
+    return (value->type && look_into(self, value->type)) || found;
+}
+
+/* The same, unless that was done lately. */
 static bool look_into(surveyor *self, plait_ref ref)
 {
-    const plait_module *module = self->body->module;
     recent_entity *recent = &self->thread->entities[ref % RECENT_ENTITIES];
     if (recent->entity == ref && (!recent->listed_in || recent->listed_in == self->survey))
         return recent->listed_in;
-    const entity *value = entity_at(module, ref);
-    bool found = false;
-    if (may_need_aliases(module, value)) {
-        found = family_of(value) || value->code == MLIR_RESOURCE || kept_alias(module, value);
-        self->survey->makes_up_aliases |= family_of(value) != FAMILY_NONE && value->code != MLIR_ALIAS;
-        if (found)
-            add_use(self, ref);
-        for (uint32_t i = found ? UINT32_MAX : 0; i <= value->child_count; i++) {
-            plait_ref part = i < value->child_count ? value->children[i] : value->type;
-            found |= ref_is_entity(part) && look_into(self, part);
-        }
-    }
+    const entity *value = entity_at(self->body->module, ref);
+    bool found = may_need_aliases(self->body->module, value) && list_uses(self, value);
     *recent = (recent_entity){ref, found ? self->survey : NULL};
     return found;
 }
@@ -90,8 +96,7 @@ static void visit_op(surveyor *self, const plait_body *body, plait_ref op, plait
     const ir_node *node = node_at(body, op);
     if (self->writer->options.debug_info)
         add_use(self, ref_make(REF_EDGE, ref_index(location_entity(body->module, node->location))));
-    bool regions_first = regions && (self->writer->options.generic ||
-                                     !mlir_has_custom_syntax(mlir_dialects_of(body->module), node->code));
+    bool regions_first = regions && (self->writer->options.generic || !mlir_has_custom_syntax(node->code));
     if (!regions_first)
         visit_parts(self, body, op);
     FOR_EACH_REGION(region, self->body, regions)

@@ -70,7 +70,7 @@ void memo_add(mlir_parser *parser, text_needs outer, text_span key, uint32_t has
     if (thread->memo_size < MOST_MEMO_BYTES_PER_THREAD && parser->needs.latest_alias != UINT32_MAX) {
         size_t size = value_offset(key.length) + value.length;
         thread->memo_size += size;
-        memo_entry *entry = arena_allocate(thread->memory, size);
+        memo_entry *entry = arena_allocate(heap_arena(&parser->module->heap), size);
         *entry = (memo_entry){.node = {.hash = hash, .value = (uint32_t)key.length}, .needs = parser->needs};
         memcpy(entry->key, key.bytes, key.length);
         memcpy((char *)entry + value_offset(key.length), value.bytes, value.length);

@@ -71,7 +71,6 @@ enum {
 /* What one thread keeps until the reading ends. */
 typedef struct {
     distinct_use_vector distinct_uses;
-    arena *memory; /* the module's */
     size_t memo_size;
     recent_text recent_texts[RECENT_TEXTS]; /* by how they start */
 } reader_thread;
@@ -336,32 +335,15 @@ plait_ref use_value(mlir_parser *parser, text_span name, plait_ref type);
 plait_block use_block(mlir_parser *parser, text_span name);
 plait_block define_block(mlir_parser *parser, text_span name);
 
+/* op_forms.c */
+
+/* At an op's name, with `op` set in the parser. Fills a form that is zero. */
+bool parse_op_form(mlir_parser *parser, mlir_op *form);
+
+/* Whether the op's name here leaves out its dialect. */
+bool relies_on_default_dialect(const char *position);
+
 /* ops.c and op_shapes.c */
-
-/* All of an op but its regions, its location and the names in it. The words that follow are the operand
- * types, the result types, the pattern and, if it is remembered, which name each operand and successor is. */
-typedef struct {
-    const char *default_dialect; /* that its name relies on, or NULL */
-    uint16_t code;
-    uint16_t flags;
-    plait_ref attributes;
-    uint32_t operand_count;
-    uint32_t result_count;
-    uint32_t successor_count;
-    uint32_t pattern_count;
-    uint32_t words[];
-} op_recipe;
-
-static inline size_t recipe_order_start(const op_recipe *recipe)
-{
-    return (size_t)recipe->operand_count + recipe->result_count + recipe->pattern_count;
-}
-
-static inline size_t recipe_size(const op_recipe *recipe)
-{
-    return sizeof *recipe +
-           sizeof(uint32_t) * (recipe_order_start(recipe) + recipe->operand_count + recipe->successor_count);
-}
 
 enum {
     LONGEST_SHAPE = 1024,

@@ -13,20 +13,6 @@ enum {
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
 
-static reader_thread *own_thread(worker *self, source_reader *reader)
-{
-    reader_thread *thread = per_thread_get(&reader->threads, sizeof *thread);
-    if (thread->memory)
-        return thread;
-    thread->memory = heap_arena(&reader->module->heap);
-    /* A thread that will fill a good part of a huge page starts with one. */
-    if (module_data(reader->module)->source.length / worker_thread_count(self) > HUGE_PAGE / 2) {
-        char *page = arena_allocate(thread->memory, HUGE_PAGE - CACHE_LINE);
-        thread->memory->next = page;
-    }
-    return thread;
-}
-
 mlir_parser parser_create(worker *self, source_reader *reader, plait_diagnostics *out)
 {
     text_span source = module_data(reader->module)->source;
@@ -35,7 +21,7 @@ mlir_parser parser_create(worker *self, source_reader *reader, plait_diagnostics
                          .end = span_end(source),
                          .module = reader->module,
                          .reader = reader,
-                         .thread = own_thread(self, reader),
+                         .thread = per_thread_get(&reader->threads, sizeof(reader_thread)),
                          .self = self,
                          .scratch = worker_scratch(self),
                          .out = out,
@@ -136,7 +122,6 @@ static void create_module(worker *self, source_reader *reader, const mlir_source
     reader->module = module_create(&mlir_format, descriptions, count, source->file_name, entity_count);
     reader->module->format_data = data;
     intern_table_init(&reader->memo, MIN(data->source.length / BYTES_PER_MEMO, MOST_MEMO_BUCKETS));
-    own_thread(self, reader);
     make_common_types(reader);
     data->file_name = mlir_string(reader->module, text_of(source->file_name));
 }

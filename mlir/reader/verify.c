@@ -35,10 +35,10 @@ bool verify_bodies(worker *self, const plait_body *body, plait_diagnostics *out)
     size_t count = body->child_size.count;
     arena *scratch = worker_scratch(self);
     if (count == 1)
-        return mlir_format.verify(body, scratch, out);
+        return mlir_verify(body, scratch, out);
     bool has_checked_names = is_symbol_table(body) && mlir_index_symbols(self, body);
     arena_mark mark = arena_save(scratch);
-    family_check check = {body, has_checked_names ? mlir_verify_ops : mlir_format.verify,
+    family_check check = {body, has_checked_names ? mlir_verify_ops : mlir_verify,
                           .errors = ARENA_ARRAY(scratch, plait_diagnostics *, count)};
     parallel_for(self, &(parallel_range){count, item_weight, verify_items, &check});
     bool valid = !atomic_load_explicit(&check.failed, memory_order_relaxed);

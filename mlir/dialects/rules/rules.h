@@ -8,6 +8,12 @@
 /* The hook for mlir_format. */
 bool mlir_simplify(plait_rewriter *rewriter, plait_ref op);
 
+plait_ref simplify_unrealized_cast(const rule_site *site);
+plait_ref simplify_indirect_call(const rule_site *site);
+
+plait_ref simplify_element_pointer(const rule_site *site);
+plait_ref simplify_byte_swap(const rule_site *site);
+
 plait_ref simplify_extended_arithmetic(const rule_site *site);
 plait_ref simplify_math_function(const rule_site *site);
 plait_ref simplify_index_cast(const rule_site *site);

@@ -1,5 +1,5 @@
 /* The ub and affine dialects, and schemas that ask almost nothing. Only what passes rely on is checked. */
-#include "mlir/dialects/verify.h"
+#include "mlir/dialects/checks.h"
 
 #define ANY_OPERANDS .operands = {{"operands", &any_type, VARIADIC}}, .keeps_unknown_properties = true
 #define ANY_RESULTS .results = {{"results", &any_type, VARIADIC}}

@@ -1,6 +1,7 @@
 /* The cf dialect, and the llvm dialect's branches, which are built alike. In the IR a branch's edges carry
  * the values, and its weights and case values are literals. */
 #include "mlir/dialects/syntax.h"
+#include "support/bits.h"
 
 static uint32_t passed_count(const mlir_op *view, uint32_t successor)
 {
@@ -103,12 +104,12 @@ static const char *lower_switch(op_lowering *self)
         return NULL;
     }
 
-    uint32_t unused_bits = 64 - entity_at(module, flag)->extent;
+    uint32_t width = entity_at(module, flag)->extent;
     lower_operands(self, 1);
     lower_to_operand(self, mlir_next_successor(instance->operands[1].count));
     for (uint32_t i = 0; i < array_length(module, segments); i++) {
         uint64_t bits = (uint64_t)mlir_dense_integer(module, values, i);
-        lower_to_operand(self, literal_make(module, (int64_t)(bits << unused_bits) >> unused_bits));
+        lower_to_operand(self, literal_make(module, sign_extend(bits, width)));
         lower_to_operand(self, mlir_next_successor((uint32_t)mlir_dense_integer(module, segments, i)));
     }
     /* A tensor of values stays, so that they are written as one again. */

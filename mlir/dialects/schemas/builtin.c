@@ -1,7 +1,7 @@
 /* The builtin dialect: modules and unrealized casts. */
+#include "mlir/dialects/checks.h"
 #include "mlir/dialects/symbols.h"
 #include "mlir/dialects/syntax.h"
-#include "mlir/dialects/verify.h"
 
 static bool parse_module(op_parser *self)
 {

@@ -1,7 +1,7 @@
 /* The func dialect. */
+#include "mlir/dialects/checks.h"
 #include "mlir/dialects/schemas/functions.h"
 #include "mlir/dialects/syntax.h"
-#include "mlir/dialects/verify.h"
 #include "support/arena_printf.h"
 
 /* A function's arguments or results, as they are parsed. */

@@ -1,8 +1,8 @@
 /* Checks functions, calls and returns against function types. */
 #include "mlir/dialects/schemas/functions.h"
 
+#include "mlir/dialects/checks.h"
 #include "mlir/dialects/llvm_types.h"
-#include "mlir/dialects/verify.h"
 #include "support/arena_printf.h"
 
 static const char *check_attribute_list(const op_instance *self, const char *property, const char *noun,

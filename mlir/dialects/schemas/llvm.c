@@ -1,10 +1,10 @@
 /* The llvm dialect, apart from its branches. It has no custom syntax here, and of its rules only those are
  * checked that passes rely on. */
 #include "ir/query.h"
+#include "mlir/dialects/checks.h"
 #include "mlir/dialects/constants.h"
 #include "mlir/dialects/llvm_types.h"
 #include "mlir/dialects/schemas/functions.h"
-#include "mlir/dialects/verify.h"
 
 #define OPEN .keeps_unknown_properties = true
 #define ONE_RESULT .results = {{"res", &any_type, SINGLE}}
@@ -30,7 +30,13 @@ static bool is_pointer(const plait_module *module, plait_ref type)
     return entity_kind_of(module, type) == TYPE_POINTER && !is_memref(module, type);
 }
 
+static bool is_vector(const plait_module *module, plait_ref type)
+{
+    return mlir_kind_of(module, type) == MLIR_VECTOR_TYPE && mlir_rank(module, type) == 1;
+}
+
 static const type_class pointer_type = {"LLVM pointer type", is_pointer, NULL};
+static const type_class vector_type = {"LLVM dialect-compatible vector type", is_vector, NULL};
 
 /* Symbols and calls. */
 
@@ -91,7 +97,7 @@ static bool needs_its_frame(const op_lowering *self)
     for (size_t i = 0; i < COUNT_OF(return_twice); i++)
         if (strcmp(name + strspn(name, "_"), return_twice[i]) == 0)
             return true;
-    return tail && strstr(mlir_text(module, tail).bytes, "musttail");
+    return tail && mlir_text_has(module, tail, "musttail");
 }
 
 /* Such a call, or one with operand bundles, is a variant without a meaning. */
@@ -350,18 +356,18 @@ const op_schema llvm_insert_schema = {
 };
 
 const op_schema llvm_shuffle_schema = {
-    .operands = {{"v1", &any_type, KEY}, {"v2", &any_type, SAME_AS_KEY}},
+    .operands = {{"v1", &vector_type, KEY}, {"v2", &any_type, SAME_AS_KEY}},
     ONE_RESULT,
     POSITIONS("mask", i32_array_attribute),
 };
 
 const op_schema llvm_extract_element_schema = {
-    .operands = {{"vector", &any_type, KEY}, {"position", &any_integer_type, SINGLE}},
+    .operands = {{"vector", &vector_type, KEY}, {"position", &any_integer_type, SINGLE}},
     .results = {{"res", &any_type, ELEMENT_OF_KEY}},
 };
 
 const op_schema llvm_insert_element_schema = {
-    .operands = {{"vector", &any_type, SAME_AS_KEY},
+    .operands = {{"vector", &vector_type, SAME_AS_KEY},
                  {"value", &any_type, ELEMENT_OF_KEY},
                  {"position", &any_integer_type, SINGLE}},
     .results = {{"res", &any_type, KEY}},

@@ -1,9 +1,9 @@
 /* The memref dialect's ops that allocate, define or access memory. */
 #include "ir/query.h"
+#include "mlir/dialects/checks.h"
 #include "mlir/dialects/schemas/functions.h"
 #include "mlir/dialects/strides.h"
 #include "mlir/dialects/syntax.h"
-#include "mlir/dialects/verify.h"
 #include "support/arena_printf.h"
 
 #define ALIGNMENT                                   \

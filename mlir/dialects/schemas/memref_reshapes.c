@@ -1,6 +1,6 @@
 /* The memref dialect's ops that regroup dimensions. */
+#include "mlir/dialects/checks.h"
 #include "mlir/dialects/strides.h"
-#include "mlir/dialects/verify.h"
 
 static bool is_list_of_groups(const plait_module *module, plait_ref value)
 {

@@ -1,7 +1,7 @@
 /* The memref dialect's casts, views and queries. */
+#include "mlir/dialects/checks.h"
 #include "mlir/dialects/strides.h"
 #include "mlir/dialects/syntax.h"
-#include "mlir/dialects/verify.h"
 
 #define ANY_SOURCE                         \
     {                                      \

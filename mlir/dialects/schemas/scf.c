@@ -1,6 +1,6 @@
 /* The scf dialect's sequential ops. */
+#include "mlir/dialects/checks.h"
 #include "mlir/dialects/syntax.h"
-#include "mlir/dialects/verify.h"
 
 #define ANY_RESULTS .results = {{"results", &any_type, VARIADIC}}
 

@@ -1,8 +1,8 @@
 /* The scf dialect's parallel loops. */
 #include "ir/query.h"
 #include "mlir/dialect_text.h"
+#include "mlir/dialects/checks.h"
 #include "mlir/dialects/syntax.h"
-#include "mlir/dialects/verify.h"
 
 /* `(%i, %j)`. */
 static bool parse_counters(op_parser *self, argument_list *arguments)

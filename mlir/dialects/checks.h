@@ -1,10 +1,8 @@
-/* The verifier, and what schemas use to check regions. */
+/* What schemas use to check lists of types, regions and lists of numbers. Each `check` returns as a
+ * schema's hook does. */
 #pragma once
 
 #include "mlir/dialects/schema.h"
-
-/* The hook for mlir_format. */
-bool mlir_verify(const plait_body *body, arena *scratch, plait_diagnostics *out);
 
 static inline type_list operand_types_in(const op_instance *self, value_range range)
 {

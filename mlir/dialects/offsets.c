@@ -1,7 +1,7 @@
-#include "mlir/dialects/memory.h"
-
+/* Computes the byte offsets of constant indices, for memrefs and for the llvm dialect. */
 #include "analysis/layout.h"
 #include "ir/query.h"
+#include "mlir/dialects/memory.h"
 #include "mlir/dialects/strides.h"
 #include "mlir/dialects/symbols.h"
 #include "mlir/dialects/table.h"
@@ -17,13 +17,6 @@ uint32_t mlir_pointer_size(const plait_module *module)
     return POINTER_BYTES;
 }
 
-/* Offsets. */
-
-static bool text_contains(text_span text, const char *part)
-{
-    return memmem(text.bytes, text.length, part, strlen(part)) != NULL;
-}
-
 /* Whether every module around the body lays out memory as 64-bit targets do, or does not say. */
 static bool has_natural_layout(const plait_body *body)
 {
@@ -32,11 +25,10 @@ static bool has_natural_layout(const plait_body *body)
         plait_ref attributes = node_at(body->parent, body->anchor)->attributes;
         plait_ref string = named_attribute(module, attributes, "llvm.data_layout");
         plait_ref entries = named_attribute(module, attributes, "dlti.dl_spec");
-        if (string && (!text_contains(mlir_text(module, string), "-i64:64") ||
-                       text_contains(mlir_text(module, string), "-p:32")))
+        if (string && (!mlir_text_has(module, string, "-i64:64") || mlir_text_has(module, string, "-p:32")))
             return false;
-        if (entries && (!text_contains(mlir_text(module, entries), "i64 = dense<64>") ||
-                        !text_contains(mlir_text(module, entries), "!llvm.ptr = dense<64>")))
+        if (entries && (!mlir_text_has(module, entries, "i64 = dense<64>") ||
+                        !mlir_text_has(module, entries, "!llvm.ptr = dense<64>")))
             return false;
     }
     return true;
@@ -142,60 +134,4 @@ bool mlir_constant_offset(const plait_body *body, plait_ref op, int64_t *bytes)
                                                                 element_pointer_offset(body, op, &offset);
     *bytes = offset;
     return is_known;
-}
-
-/* Declared functions. */
-
-typedef struct {
-    const char *names; /* each between spaces */
-    uint32_t effects;
-} known_functions;
-
-static const known_functions c_library[] = {
-    {" malloc calloc aligned_alloc _Znwm _Znam ", PLAIT_EFFECT_ALLOCATE},
-    {" free _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm ", PLAIT_EFFECT_FREE},
-    {" memcpy memmove memset realloc frexp frexpf modf modff sincos sincosf ",
-     PLAIT_EFFECT_READ | PLAIT_EFFECT_WRITE},
-    {" printf puts putchar strlen strcmp strncmp memcmp abort exit ", PLAIT_EFFECT_READ},
-};
-
-/* These may also end in f or l. */
-static const char mathematics[] =
-    " sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2 "
-    "log10 log1p pow sqrt cbrt hypot fabs fmin fmax fmod fma floor ceil trunc round rint erf "
-    "erfc tgamma copysign ldexp ";
-
-static bool is_listed(const char *names, text_span name)
-{
-    for (const char *word = names + 1; *word; word = strchr(word, ' ') + 1)
-        if (text_equal((text_span){word, strcspn(word, " ")}, name))
-            return true;
-    return false;
-}
-
-/* From #llvm.memory_effects. Memory that only the callee can reach may carry a value to a later call. */
-static uint32_t declared_effects(text_span text)
-{
-    if (!text_contains(text, "other = none") || !text_contains(text, "inaccessibleMem = none"))
-        return PLAIT_EFFECT_UNKNOWN;
-    if (text_contains(text, "argMem = none"))
-        return 0;
-    return text_contains(text, "argMem = read,") ? PLAIT_EFFECT_READ : PLAIT_EFFECT_READ | PLAIT_EFFECT_WRITE;
-}
-
-uint32_t mlir_known_effects(const plait_body *body, plait_ref function)
-{
-    text_span name = mlir_symbol_definition(body, function).name;
-    for (size_t i = 0; i < COUNT_OF(c_library); i++)
-        if (is_listed(c_library[i].names, name))
-            return c_library[i].effects;
-    bool has_suffix =
-        name.length && (name.bytes[name.length - 1] == 'f' || name.bytes[name.length - 1] == 'l');
-    if (is_listed(mathematics, name) ||
-        (has_suffix && is_listed(mathematics, (text_span){name.bytes, name.length - 1})))
-        return 0;
-    plait_ref effects = op_attribute(body, function, "memory_effects");
-    return mlir_kind_of(body->module, effects) == MLIR_DIALECT_ATTRIBUTE
-               ? declared_effects(mlir_text(body->module, effects))
-               : PLAIT_EFFECT_UNKNOWN;
 }
