@@ -3,7 +3,8 @@
 #include "support/bits.h"
 
 enum {
-    MOST_COMPOSITE_LANES = 256
+    MOST_COMPOSITE_LANES = 256,
+    BULKY_SIZE = 16 << 10
 };
 
 plait_ref mlir_compound(plait_module *module, mlir_kind kind, const plait_ref *children, uint32_t count)
@@ -128,6 +129,7 @@ plait_ref mlir_dense(plait_module *module, plait_ref type, const void *bytes, si
 
     plait_ref lanes[MOST_COMPOSITE_LANES];
     entity_key key = {.kind = CONSTANT_OTHER, .code = MLIR_DENSE, .type = type, .children = lanes};
+    key.flags = size >= BULKY_SIZE ? MLIR_IS_BULKY : 0;
     if (entity_kind_of(module, type) == TYPE_VECTOR && element_size <= sizeof(uint64_t) &&
         size / element_size <= MOST_COMPOSITE_LANES) {
         key.child_count = (uint32_t)(size / element_size);

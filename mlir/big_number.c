@@ -1,6 +1,8 @@
 /* Schoolbook arithmetic, a word at a time. Decimal conversion is quadratic, so the reader bounds literals. */
 #include "mlir/big_number.h"
 
+#include "mlir/characters.h"
+
 __extension__ typedef unsigned __int128 double_word;
 
 enum {
@@ -78,28 +80,36 @@ uint64_t big_bit_length(const big_number *number)
 
 void big_scale(arena *memory, big_number *number, uint32_t base, uint32_t exponent)
 {
-    uint64_t limit = UINT64_MAX / base;
-    while (exponent) {
-        uint64_t factor = 1;
-        for (; exponent && factor <= limit; exponent--)
-            factor *= base;
+    uint32_t most = base == 2 ? 63 : 27; /* of its powers in a word */
+    for (uint32_t step; exponent; exponent -= step) {
+        step = MIN(exponent, most);
+        uint64_t factor = 1, square = base;
+        for (uint32_t rest = step; rest; rest >>= 1, square *= square)
+            factor *= rest & 1 ? square : 1;
         multiply_add(memory, number, factor, 0);
     }
 }
 
-void big_append_decimal(big_number *number, buffer *out)
+/* Writes at least `least` digits backwards from `end`, and returns their start. */
+static char *prepend_digits(char *end, uint64_t value, int least)
+{
+    for (; value || least > 0; value /= 100, least -= 2) {
+        unsigned pair = (unsigned)(value % 100);
+        *--end = (char)('0' + pair % 10);
+        if (value >= 10 || least > 1)
+            *--end = (char)('0' + pair / 10);
+    }
+    return end;
+}
+
+text_span big_to_decimal(arena *memory, big_number *number)
 {
     size_t room = ((size_t)number->count + 1) * (DIGITS_PER_WORD + 1);
-    char *start = buffer_reserve(out, room), *end = start + room, *digit = end;
-    do {
-        uint64_t group = divide(number, UINT64_C(10000000000000000000));
-        for (int i = 0; i < DIGITS_PER_WORD; i++, group /= 10)
-            *--digit = (char)('0' + group % 10);
-    } while (number->count);
-    while (digit + 1 < end && *digit == '0')
-        digit++;
-    memmove(start, digit, (size_t)(end - digit));
-    out->size += (size_t)(end - digit);
+    char *end = ARENA_ARRAY(memory, char, room) + room, *start = end;
+    while (number->count > 1)
+        start = prepend_digits(start, divide(number, UINT64_C(10000000000000000000)), DIGITS_PER_WORD);
+    start = prepend_digits(start, number->count ? number->items[0] : 0, 1);
+    return (text_span){start, (size_t)(end - start)};
 }
 
 void negate_words(uint64_t *words, size_t count)

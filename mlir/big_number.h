@@ -1,7 +1,7 @@
 /* Unsigned integers of any size, with just what converting to and from decimal takes. */
 #pragma once
 
-#include "support/buffer.h"
+#include "support/text.h"
 #include "support/vector.h"
 
 /* Least significant word first, with no leading zero word. Zero-initialized is 0. */
@@ -15,18 +15,11 @@ big_number big_from_literal(arena *memory, text_span literal);
 
 uint64_t big_bit_length(const big_number *number);
 
-/* Multiplies by base to the power of `exponent`. */
+/* Multiplies by a power of `base`, which is 2 or 5. */
 void big_scale(arena *memory, big_number *number, uint32_t base, uint32_t exponent);
 
-/* Appends the decimal digits, and leaves the number 0. */
-void big_append_decimal(big_number *number, buffer *out);
+/* The decimal digits, in `memory`. It uses the number up. */
+text_span big_to_decimal(arena *memory, big_number *number);
 
 /* Replaces `count` words by their two's complement. */
 void negate_words(uint64_t *words, size_t count);
-
-/* Of a character that is a hexadecimal digit. */
-static inline unsigned hex_digit_value(char digit)
-{
-    unsigned code = (unsigned char)digit;
-    return (code & 15) + 9 * (code >> 6);
-}

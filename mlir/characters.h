@@ -33,6 +33,13 @@ static inline bool continues_identifier(char character)
     return starts_identifier(character) || is_digit(character) || character == '$' || character == '.';
 }
 
+/* Of a character that is a hexadecimal digit. */
+static inline unsigned hex_digit_value(char digit)
+{
+    unsigned code = (unsigned char)digit;
+    return (code & 15) + 9 * (code >> 6);
+}
+
 /* Writes two digits, and returns their end. */
 static inline char *append_hex_byte(char *to, unsigned char byte)
 {

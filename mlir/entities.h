@@ -60,6 +60,8 @@ typedef enum {
 enum {
     /* It is, or leads to, something that is printed by way of an alias or needs a resource. */
     MLIR_HAS_ALIASES = ENTITY_FIRST_FORMAT_FLAG,
+    /* It is, or leads to, elements whose text is as long as that of a thousand ops. */
+    MLIR_IS_BULKY = ENTITY_FIRST_FORMAT_FLAG << 1,
     /* mlir-opt gives a longer tuple an alias. */
     LONGEST_PLAIN_TUPLE = 16,
     MLIR_WIDEST_INTEGER = (1 << 24) - 1,

@@ -93,33 +93,46 @@ typedef struct {
     int exponent;
 } decimal;
 
-/* Gives the digits that LLVM's APFloat gives, which cuts the exact expansion near the precision, judging by
- * its length in bits, before it rounds half up. `out` is only borrowed for its spare room. */
-static decimal to_decimal(double value, int precision, arena *scratch, buffer *out)
+/* All the digits of a number, times ten to the power of `exponent`. */
+typedef struct {
+    const char *digits;
+    int length;
+    int bit_length; /* of the digits as an integer */
+    int exponent;
+} expansion;
+
+static expansion expand(double value, arena *scratch)
 {
     if (value == 0)
-        return (decimal){"0", 1, 0};
-    int power = ilogb(value) - (DBL_MANT_DIG - 1);
-    uint64_t significand = (uint64_t)ldexp(fabs(value), -power);
-    power += __builtin_ctzll(significand);
+        return (expansion){"0", 1, 0, 0};
+    int power;
+    uint64_t significand = (uint64_t)(frexp(fabs(value), &power) * 0x1p53);
+    power += __builtin_ctzll(significand) - DBL_MANT_DIG;
     significand >>= __builtin_ctzll(significand);
 
     big_number exact = big_from_bytes(scratch, &significand, sizeof significand);
     big_scale(scratch, &exact, power < 0 ? 5 : 2, (uint32_t)abs(power));
-    int spare_bits = (int)big_bit_length(&exact) - (precision * 196 + 58) / 59;
-    size_t start = out->size;
-    big_append_decimal(&exact, out);
-    char *digits = out->bytes + start;
-    int length = (int)(out->size - start), count = length - MAX(spare_bits, 0) * 59 / 196;
-    out->size = start;
+    int bit_length = (int)big_bit_length(&exact);
+    text_span digits = big_to_decimal(scratch, &exact);
+    return (expansion){digits.bytes, (int)digits.length, bit_length, MIN(power, 0)};
+}
 
+/* Gives the digits that LLVM's APFloat gives, which cuts the expansion near the precision, judging by its
+ * length in bits, before it rounds half up. A bit is 59/196 of a digit. */
+static decimal round_expansion(const expansion *exact, int precision)
+{
+    if (!exact->bit_length)
+        return (decimal){"0", 1, 0};
+    const char *digits = exact->digits;
+    int spare_bits = exact->bit_length - (precision * 196 + 58) / 59;
+    int count = exact->length - MAX(spare_bits, 0) * 59 / 196, whole_digits = exact->exponent + exact->length;
     bool rounds_up = count > precision && digits[precision] >= '5';
     count = MIN(count, precision);
     while (count > 0 && digits[count - 1] == (rounds_up ? '9' : '0'))
         count--;
     if (count == 0)
-        return (decimal){"1", 1, MIN(power, 0) + length};
-    decimal result = {.count = count, .exponent = MIN(power, 0) + length - count};
+        return (decimal){"1", 1, whole_digits};
+    decimal result = {.count = count, .exponent = whole_digits - count};
     memcpy(result.digits, digits, (size_t)count);
     result.digits[count - 1] = (char)(digits[count - 1] + rounds_up);
     return result;
@@ -167,7 +180,8 @@ static bool append_decimal(float_format format, double value, arena *scratch, bu
         buffer_append_char(out, '-');
     size_t start = out->size;
     bool is_wide = format.precision > DBL_MANT_DIG;
-    decimal number = to_decimal(value, is_wide ? precision : SHORT_DIGITS, scratch, out);
+    expansion exact = expand(value, scratch);
+    decimal number = round_expansion(&exact, is_wide ? precision : SHORT_DIGITS);
     if (number.count <= SHORT_DIGITS) {
         append_scientific(&number, true, out);
         if (float_encode(format, float_from_text(buffer_string(out) + start)) ==
@@ -175,7 +189,7 @@ static bool append_decimal(float_format format, double value, arena *scratch, bu
             return true;
         out->size = start;
     }
-    number = to_decimal(value, precision, scratch, out);
+    number = round_expansion(&exact, precision);
     return append_long(&number, precision, out);
 }
 

@@ -21,7 +21,7 @@ static void print_wide_integer(mlir_printer *printer, const entity *type, const 
         words[top / 64] &= UINT64_MAX >> (63 - top % 64);
     }
     big_number magnitude = big_from_bytes(printer->scratch, words, count * sizeof *words);
-    big_append_decimal(&magnitude, printer->out);
+    buffer_append_text(printer->out, big_to_decimal(printer->scratch, &magnitude));
     arena_restore(printer->scratch, mark);
 }
 
@@ -108,11 +108,13 @@ static void print_elements(mlir_printer *printer, const entity *dense, bool may_
     } else if (count > MOST_LISTED_ELEMENTS && may_be_hexadecimal && !is_strings) {
         print_hexadecimal(printer, dense, type->code != MLIR_COMPLEX_TYPE && type->extent == 1);
     } else {
+        uint32_t lists = mlir_rank(module, dense->type);
         for (size_t i = 0; i < count; i++) {
             put(printer, i ? ", " : "");
-            buffer_append_repeated(printer->out, '[', lists_starting_at(module, dense->type, i));
+            buffer_append_repeated(printer->out, '[', lists);
             print_element(printer, dense, type, i);
-            buffer_append_repeated(printer->out, ']', lists_starting_at(module, dense->type, i + 1));
+            lists = lists_starting_at(module, dense->type, i + 1);
+            buffer_append_repeated(printer->out, ']', lists);
         }
     }
 }

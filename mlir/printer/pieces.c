@@ -87,6 +87,18 @@ static uint32_t next_block(const plait_body *body, plait_block block)
     return block_at(body, block)->next;
 }
 
+static bool is_bulky(const plait_body *body, plait_ref ref)
+{
+    return ref_is_entity(ref) && entity_at(body->module, ref)->flags & MLIR_IS_BULKY;
+}
+
+/* A constant holds its value as its first operand. */
+static bool has_bulk(const plait_body *body, plait_ref op)
+{
+    return is_bulky(body, node_at(body, op)->attributes) ||
+           (op_operand_count(body, op) && is_bulky(body, op_operand(body, op, 0)));
+}
+
 static uint32_t op_weight(const body_names *names, plait_ref op)
 {
     const plait_body *body = names->body;
@@ -95,6 +107,8 @@ static uint32_t op_weight(const body_names *names, plait_ref op)
          nested = op_first_region(body, op) ? op_next_nested(body, op, nested) : 0) {
         uint32_t child = op_has(body, nested, PLAIT_TRAIT_ISOLATED) ? node_at(body, nested)->regions : 0;
         weight += 1 + (child ? names->survey->children[child].weight : 0);
+        if (UNLIKELY(names->survey->has_bulk) && has_bulk(body, nested))
+            weight += BULK_WEIGHT;
     }
     return weight;
 }

@@ -15,6 +15,11 @@ typedef struct {
     uint32_t conflict;
 } name_counters;
 
+enum {
+    /* What an op with bulky attributes adds to a weight. */
+    BULK_WEIGHT = 1024
+};
+
 typedef struct body_survey body_survey;
 
 /* Each figure includes the nested bodies. */
@@ -23,6 +28,7 @@ struct body_survey {
     uint32_t value_names; /* in generic form */
     uint32_t argument_names;
     uint32_t use_count;
+    bool has_bulk;         /* its own ops have attributes that are MLIR_IS_BULKY */
     bool makes_up_aliases; /* its own text has names that only the alias plan knows */
     /* In order: entities that have aliases or resources, the same under REF_EDGE if they are only an op's
      * location, and child indices for the uses in those bodies. */

@@ -38,6 +38,10 @@ static bool look_into(surveyor *self, plait_ref ref)
     if (recent->entity == ref && (!recent->listed_in || recent->listed_in == self->survey))
         return recent->listed_in;
     const entity *value = entity_at(self->body->module, ref);
+    if (UNLIKELY(value->flags & MLIR_IS_BULKY)) {
+        self->survey->has_bulk = true;
+        self->survey->weight += BULK_WEIGHT;
+    }
     bool found = may_need_aliases(self->body->module, value) && list_uses(self, value);
     *recent = (recent_entity){ref, found ? self->survey : NULL};
     return found;

@@ -1,6 +1,5 @@
 /* Attributes that hold many elements. Their type follows them, so it is read first and the elements are then
  * encoded as they are parsed. */
-#include "mlir/big_number.h"
 #include "mlir/reader/parser.h"
 
 typedef VECTOR(int64_t) dimension_vector;

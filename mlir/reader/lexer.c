@@ -1,5 +1,4 @@
 /* Tokens, and the errors about them. */
-#include "mlir/big_number.h"
 #include "mlir/reader/parser.h"
 
 static inline byte_lanes ends_blanks(byte_lanes text)

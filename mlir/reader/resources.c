@@ -2,6 +2,11 @@
 #include "mlir/dialect_text.h"
 #include "mlir/reader/parser.h"
 
+static inline byte_lanes ends_hexadecimal(byte_lanes text)
+{
+    return ends_number(text) & (((text | 32) < 'a') | ((text | 32) > 'f'));
+}
+
 /* A blob is hexadecimal, and starts with its alignment in four bytes. */
 static const char *blob_problem(text_span value)
 {
@@ -10,7 +15,7 @@ static const char *blob_problem(text_span value)
         ALIGNMENT_DIGITS = 8
     };
     if (!text_starts_with(value, "\"0x") || value.length % 2 ||
-        strspn(value.bytes + PREFIX, "0123456789abcdefABCDEF") != value.length - PREFIX - 1)
+        find_byte(value.bytes + PREFIX, ends_hexadecimal) != span_end(value) - 1)
         return "";
     return value.length - PREFIX - 1 < ALIGNMENT_DIGITS ? " to encode alignment in first 4 bytes" : NULL;
 }

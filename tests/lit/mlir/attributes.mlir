@@ -46,3 +46,11 @@
                                  memref<4xf32, affine_map<(i) -> (i)>, 0>, memref<2xf32, strided<[2]>, 3 : i32>)
 // CHECK: () -> (() -> ((i1) -> (i1, i1)))
 %function = "t.types"() : () -> (() -> ((i1) -> (i1, i1)))
+
+// Entries that start alike are told apart.
+// CHECK: "t.first"() {a_name_that_fills_the_whole_prefix = 1 : i64}
+// CHECK: "t.longer"() {a_name_that_fills_the_whole_prefix = 12 : i64}
+// CHECK: "t.typed"() {a_name_that_fills_the_whole_prefix = 12 : i8}
+"t.first"() {a_name_that_fills_the_whole_prefix = 1} : () -> ()
+"t.longer"() {a_name_that_fills_the_whole_prefix = 12} : () -> ()
+"t.typed"() {a_name_that_fills_the_whole_prefix = 12 : i8} : () -> ()

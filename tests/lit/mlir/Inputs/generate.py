@@ -29,6 +29,14 @@ def blocks(count):
     yield "  }\n}\n"
 
 
+def weights(count):
+    """One function of large constants, as mlir-opt prints it."""
+    yield "module {\n  func.func @f() {"
+    for i in range(count):
+        yield f'    "t.op"() {{a = dense<"0x{i:02X}{"A5" * 19999}"> : tensor<5000xi32>}} : () -> ()'
+    yield "    return\n  }\n}\n"
+
+
 def chain(count, first, step):
     yield f"#a0 = {first}"
     yield from (f"#a{i + 1} = " + step.replace("@", f"#a{i}") for i in range(count))
@@ -46,6 +54,8 @@ KINDS = {
     "broken": lambda count: functions(count, (count // 3, count - 1)),
     "misleading": misleading,
     "blocks": blocks,
+    "weights": weights,
+    "namesakes": lambda count: [*functions(count), "func.func private @f7()", "func.func private @f3()"],
     "regions": lambda count: ['"t.op"() ({'] * count + ["}) : () -> ()"] * count,
     "modules": lambda count: ["module {"] * count + ["}"] * count,
     "arrays": lambda count: [f'"t.op"() {{a = {"[" * count}{"]" * count}}} : () -> ()'],
