@@ -4,6 +4,7 @@
 
 enum {
     MOST_PARTS = 24, /* operands, results and values passed along edges, together */
+    HEADER_WORDS = 5,
     LONGEST_TEMPLATE = 2048,
     MOST_TEMPLATE_BYTES_PER_THREAD = 8 << 20,
     COPY_STEP = 32,
@@ -16,7 +17,7 @@ typedef struct {
     uint32_t hash;
     uint32_t length;
     uint32_t name_count;
-    uint32_t words[MOST_PARTS + 5];
+    uint32_t words[HEADER_WORDS + 2 * MOST_PARTS];
     uint32_t names[MOST_PARTS]; /* values, and blocks under REF_EDGE */
 } op_key;
 
@@ -111,6 +112,32 @@ static inline bool make_key(const mlir_printer *printer, plait_ref op, op_key *k
     return true;
 }
 
+/* The first of the key's names that is this one; `name_count` if none is. */
+static uint32_t find_name(const op_key *key, uint32_t name)
+{
+    uint32_t index = 0;
+    while (index < key->name_count && key->names[index] != name)
+        index++;
+    return index;
+}
+
+/* The text of an op that has a name twice does not show which of the two a hole is for. So its template is
+ * only for ops that repeat the same names, and its key says which. Returns whether there are any. */
+static bool add_repeats(op_key *key)
+{
+    uint32_t length = key->length;
+    for (uint32_t i = 1; i < key->name_count; i++) {
+        uint32_t first = find_name(key, key->names[i]);
+        if (first == i)
+            continue;
+        /* No edge passes this many values. */
+        uint32_t word = ref_make(REF_EDGE, (i + 1) * MOST_PARTS + first);
+        key->words[key->length++] = word;
+        key->hash = (uint32_t)hash_mix(key->hash, word);
+    }
+    return key->length > length;
+}
+
 static inline const op_template *search(intern_cursor *cursor, const op_key *key)
 {
     for (const intern_node *node; (node = intern_next(cursor));) {
@@ -155,19 +182,13 @@ static void expand(mlir_printer *printer, const op_template *known, const op_key
     }
 }
 
-/* A name that the op has twice does not say which of the two the hole is for. */
 void record_hole(mlir_printer *printer, size_t start, hole_kind kind, uint32_t value_or_block)
 {
     template_recorder *recorder = printer->recorder;
-    uint32_t wanted = kind == HOLE_BLOCK ? ref_make(REF_EDGE, value_or_block) : value_or_block, matches = 0;
-    template_segment segment = {(uint16_t)(start - recorder->text_start), (uint8_t)kind, 0};
-    for (uint32_t i = 0; i < recorder->key->name_count; i++) {
-        if (recorder->key->names[i] == wanted) {
-            segment.name = (uint8_t)i;
-            matches++;
-        }
-    }
-    recorder->is_usable &= matches == (wanted != 0) && recorder->count < COUNT_OF(recorder->segments);
+    uint32_t wanted = kind == HOLE_BLOCK ? ref_make(REF_EDGE, value_or_block) : value_or_block;
+    uint32_t name = find_name(recorder->key, wanted);
+    template_segment segment = {(uint16_t)(start - recorder->text_start), (uint8_t)kind, (uint8_t)name};
+    recorder->is_usable &= (!wanted || name < recorder->key->name_count) && recorder->count < MOST_HOLES;
     if (!recorder->is_usable)
         return;
     recorder->starts[recorder->count] = recorder->text_start;
@@ -221,6 +242,10 @@ void print_op_from_template(mlir_printer *printer, plait_ref op)
     }
     intern_cursor cursor = intern_begin(&printer->writer->templates, key.hash);
     const op_template *known = search(&cursor, &key);
+    if (UNLIKELY(!known) && add_repeats(&key)) {
+        cursor = intern_begin(&printer->writer->templates, key.hash);
+        known = search(&cursor, &key);
+    }
     if (LIKELY(known))
         expand(printer, known, &key);
     else
