@@ -292,35 +292,48 @@ static bool may_rewrite(sweeper *self)
     return self->settings->rewrites && self->rewrites_in_a_row < MOST_REWRITES_IN_A_ROW;
 }
 
+/* Gives the rules an op whose operands have been passed. Returns whether it is still there as it was; if not,
+ * `*next` is the op to visit next. */
+static bool survives(sweeper *self, plait_ref op, uint32_t inputs, plait_ref *next)
+{
+    plait_body *body = self->body;
+    plait_block block = node_at(body, op)->parent;
+    take_news(self, op, inputs);
+    if (is_constant_like(body, op)) {
+        value_table_pool(&self->values, self->rewriter, op);
+        return false;
+    }
+    if (op_is_dead(body, op)) {
+        rewriter_erase(self->rewriter, op);
+        erase_orphans(self);
+        *next = node_or_next_live(body, *next);
+        return false;
+    }
+    bool is_due = !(node_at(body, op)->flags & NODE_SETTLED) || inputs & VALUE_DECIDED;
+    if (!is_due || !may_rewrite(self) || !rewrite(self, op, inputs))
+        return true;
+    *next = resume_after_rewrite(self, op, block, true);
+    return false;
+}
+
 /* Returns the op to visit next in the same block. `descends` says that this one's regions come first. */
 static plait_ref visit(sweeper *self, plait_ref op, bool *descends)
 {
     plait_body *body = self->body;
-    plait_block block = node_block(body, op);
-    plait_ref next = node_at(body, op)->next;
+    ir_node *node = node_at(body, op);
+    plait_ref next = node->next;
     if (op_has(body, op, PLAIT_TRAIT_DEBUG))
         return next;
     if (!has_passed(self, op))
         self->rewrites_in_a_row = 0;
     uint32_t inputs = states_of_operands(self, op);
     bool is_ready = !(inputs & VALUE_AHEAD);
-    if (UNLIKELY(!is_ready)) {
-        node_at(body, op)->flags = node_own_flags(node_at(body, op));
-    } else {
-        take_news(self, op, inputs);
-        if (is_constant_like(body, op)) {
-            value_table_pool(&self->values, self->rewriter, op);
-            return next;
-        }
-        if (op_is_dead(body, op)) {
-            rewriter_erase(self->rewriter, op);
-            erase_orphans(self);
-            return node_or_next_live(body, next);
-        }
-        bool is_due = !(node_at(body, op)->flags & NODE_SETTLED) || inputs & VALUE_DECIDED;
-        if (is_due && may_rewrite(self) && rewrite(self, op, inputs))
-            return resume_after_rewrite(self, op, block, true);
-    }
+    if (!inputs && node->flags & NODE_SETTLED && value_is_used(body, op))
+        pass(self, op, 0);
+    else if (!is_ready)
+        node->flags = node_own_flags(node);
+    else if (!survives(self, op, inputs, &next))
+        return next;
     if (self->settings->numbers_values) {
         plait_ref equal = value_table_visit(&self->values, op);
         if (equal && is_ready)
