@@ -23,7 +23,7 @@ typedef struct {
     hash_map seen;
     u32_vector pending;
     VECTOR(call_site) calls;
-    plait_ref recent[RECENT_ENTITIES]; /* looked at already; the first stands for all that is no entity */
+    plait_ref recent[1 + RECENT_ENTITIES]; /* looked at already; the first stands for all that is no entity */
 } reference_search;
 
 static void push_entity(reference_search *search, const plait_module *module, plait_ref ref)
@@ -36,10 +36,11 @@ static void push_entity(reference_search *search, const plait_module *module, pl
     *seen = 1;
 }
 
+/* Its one branch is nearly always the same, though which operands are entities cannot be predicted. */
 static inline void push_reference(reference_search *search, const plait_module *module, plait_ref ref)
 {
     uint32_t entity_mask = -(uint32_t)ref_is_entity(ref);
-    plait_ref *recent = &search->recent[(ref % RECENT_ENTITIES | !(ref % RECENT_ENTITIES)) & entity_mask];
+    plait_ref *recent = &search->recent[(1 + ref % RECENT_ENTITIES) & entity_mask];
     if (*recent != (ref & entity_mask))
         push_entity(search, module, *recent = ref);
 }

@@ -1,3 +1,5 @@
+/* One walk backwards seeds the facts and follows those that hold by then. The few that come to hold after the
+ * walk has passed them are followed from a work list. */
 #include "passes/dead_code.h"
 
 #include "ir/meaning.h"
