@@ -14,7 +14,7 @@
 #define FINISH "forward-memory,eliminate-dead-stores,eliminate-dead-elements,adce," CLEAN_UP(4)
 
 #define INLINE(policy) "inline{policy=" policy " default-pipeline={" PROMOTE "}}"
-#define UNROLL(marked) "unroll{marked=" marked " pipeline={" SPLIT "," CLEAN_UP(1) "," SPLIT "}}"
+#define UNROLL(marked) "unroll{marked=" marked " pipeline={" CLEAN_UP(1) "," SPLIT "}}"
 
 const recipe recipes[] = {
     {.flag = "O",
