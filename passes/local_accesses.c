@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct {
-    const plait_body *body;
+    plait_body *body;
     arena *memory;
     local_accesses found;
     bool reachable;
@@ -68,6 +68,23 @@ static void add_declare(finder *self, plait_ref op, const local_pointer *pointer
     variable->first_declare = self->found.list.count - 1;
 }
 
+bool local_is_indexed_array(plait_body *body, plait_ref local, plait_ref type)
+{
+    if (entity_kind_of(body->module, type) != TYPE_ARRAY)
+        return false;
+    bool is_indexed = false;
+    FOR_EACH_USE(use, body, local) {
+        plait_ref user = use_user(body, use);
+        int64_t index;
+        if (meaning_of(body, user) == PLAIT_MEANING_COPY_MEMORY)
+            return false;
+        is_indexed = is_indexed || (meaning_of(body, user) == PLAIT_MEANING_ACCESS_CHAIN &&
+                                    op_operand_count(body, user) > 1 &&
+                                    !value_integer(body, op_operand(body, user, 1), &index));
+    }
+    return is_indexed;
+}
+
 static void add_variable(finder *self, plait_ref local)
 {
     const plait_body *body = self->body;
@@ -81,7 +98,8 @@ static void add_variable(finder *self, plait_ref local)
                 (local_variable){
                     .local = local, .type = type, .region = block_at(body, node_block(body, local))->region});
     add_pointer(self, local, &whole);
-    if (!add_access(self, local, self->found.by_node[local]))
+    if (!add_access(self, local, self->found.by_node[local]) ||
+        local_is_indexed_array(self->body, local, type))
         let_escape(self, &whole);
 }
 
@@ -176,7 +194,7 @@ static void note_remaining_uses(finder *self, const dominance *tree, plait_block
             note_uses(self, op);
 }
 
-local_accesses find_local_accesses(const plait_body *body, const dominance *tree, uint32_t local_count,
+local_accesses find_local_accesses(plait_body *body, const dominance *tree, uint32_t local_count,
                                    arena *memory)
 {
     finder self = {body, memory, .reachable = true, .hopeful = local_count};

@@ -42,8 +42,12 @@ typedef struct {
     bool has_unknown_edges; /* the body has a terminator with edges that is no known branch */
 } local_accesses;
 
+/* Whether a LOCAL holds an array that is indexed at run time and not copied, which neither sroa nor mem2reg
+ * can improve. A quick test, for the locals that stay from pass to pass. */
+bool local_is_indexed_array(plait_body *body, plait_ref local, plait_ref type);
+
 /* `local_count` is at least the number of LOCALs in the body. If all of them escape, it lists no variable. */
-local_accesses find_local_accesses(const plait_body *body, const dominance *tree, uint32_t local_count,
+local_accesses find_local_accesses(plait_body *body, const dominance *tree, uint32_t local_count,
                                    arena *memory);
 
 #define FOR_EACH_ACCESS(access, found, variable)                               \

@@ -1,5 +1,7 @@
 #include "passes/memory/slices.h"
 
+#include "passes/local_accesses.h"
+
 enum {
     /* Taking aggregates apart may make this many accesses, and as many more for each that there was. */
     FREE_LEAVES = 256,
@@ -310,6 +312,7 @@ bool plan_split(split_plan *plan, plait_ref local)
     plan->has_detours = false;
     plan->markers.count = plan->slices.count = plan->leaves.count = plan->cuts.count = plan->pieces.count = 0;
     if (op_is_volatile(body, local) || is_only_accessed_whole(body, local, plan->type) ||
+        local_is_indexed_array(body, local, plan->type) ||
         (format->has_typed_memory && !layout_size(&plan->aliases.layouts, plan->type)) ||
         !collect_slices(plan))
         return false;
