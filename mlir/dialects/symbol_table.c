@@ -1,5 +1,5 @@
 /* Each table has one index, which all threads share. Passes change tables without telling it, so what it says
- * is checked, and an index that has missed a name is replaced. */
+ * is checked, and an index that has missed a name is extended or replaced. */
 #include "mlir/dialects/symbol_table.h"
 
 #include "mlir/dialects/cache.h"
@@ -12,14 +12,15 @@ enum {
 typedef struct {
     const plait_body *table;
     uint32_t mask;
-    _Atomic bool has_duplicates; /* publishes nothing */
+    _Atomic uint32_t node_limit; /* how far the table was indexed; publishes nothing */
+    _Atomic bool has_duplicates; /* likewise */
     _Atomic uint64_t slots[];
 } symbol_index;
 
 typedef struct {
     intern_node node;
     const plait_body *table;
-    _Atomic(const symbol_index *) index; /* a release publishes it. Old ones last as long as the module. */
+    _Atomic(symbol_index *) index; /* a release publishes it. Old ones last as long as the module. */
 } table_record;
 
 static plait_block table_block(const plait_body *table)
@@ -56,7 +57,7 @@ static symbol_index *empty_index(const plait_body *table)
 {
     uint32_t count = 4u << (31 - __builtin_clz(body_node_limit(table)));
     symbol_index *index = heap_allocate(&table->module->heap, sizeof *index + count * sizeof *index->slots);
-    *index = (symbol_index){.table = table, .mask = count - 1};
+    *index = (symbol_index){.table = table, .mask = count - 1, .node_limit = body_node_limit(table)};
     memset((void *)index->slots, 0, count * sizeof *index->slots);
     return index;
 }
@@ -74,10 +75,11 @@ static void add_name(symbol_index *index, plait_ref name, plait_ref op)
         _Atomic uint64_t *slot = &index->slots[place & index->mask];
         uint64_t held = atomic_load_explicit(slot, memory_order_relaxed);
         while (!held || held >> 32 == name) {
-            if (held)
+            if (held && held != entry)
                 atomic_store_explicit(&index->has_duplicates, true, memory_order_relaxed);
-            if ((held && held < entry) || atomic_compare_exchange_weak_explicit(
-                                              slot, &held, entry, memory_order_relaxed, memory_order_relaxed))
+            if ((held && held <= entry) ||
+                atomic_compare_exchange_weak_explicit(slot, &held, entry, memory_order_relaxed,
+                                                      memory_order_relaxed))
                 return;
         }
     }
@@ -94,7 +96,7 @@ static void index_nodes(worker *self, void *context, size_t begin, size_t end)
     }
 }
 
-static const symbol_index *publish(const symbol_index *index)
+static symbol_index *publish(symbol_index *index)
 {
     atomic_store_explicit(&record_of(index->table)->index, index, memory_order_release);
     return index;
@@ -108,11 +110,26 @@ bool mlir_index_symbols(worker *self, const plait_body *table)
     return !atomic_load_explicit(&publish(index)->has_duplicates, memory_order_relaxed);
 }
 
-static const symbol_index *index_again(const plait_body *table)
+static symbol_index *index_again(const plait_body *table)
 {
     symbol_index *index = empty_index(table);
     index_nodes(NULL, index, 0, body_node_limit(table));
     return publish(index);
+}
+
+/* Takes in the ops that were added since, if there is room, so that adding symbols one by one stays linear.
+ */
+static symbol_index *extended(symbol_index *index)
+{
+    if (!index)
+        return NULL;
+    uint32_t limit = body_node_limit(index->table);
+    uint32_t done = atomic_load_explicit(&index->node_limit, memory_order_relaxed);
+    if (done < limit && limit <= index->mask / 4 * 3) {
+        index_nodes(NULL, index, done, limit);
+        atomic_store_explicit(&index->node_limit, limit, memory_order_relaxed);
+    }
+    return index;
 }
 
 /* Asking. */
@@ -128,9 +145,9 @@ static plait_ref look_up(const symbol_index *index, plait_ref name)
     return 0;
 }
 
-static const symbol_index *index_of(const plait_body *table)
+static symbol_index *index_of(const plait_body *table)
 {
-    return atomic_load_explicit(&record_of(table)->index, memory_order_acquire);
+    return extended(atomic_load_explicit(&record_of(table)->index, memory_order_acquire));
 }
 
 /* A symbol that a new index lacks too fails the run. The further misses in that table trust the index, so
@@ -163,7 +180,7 @@ bool verify_symbol_table(const plait_body *table, plait_diagnostics *out)
 {
     if (!first_unlisted(table, index_of(table)))
         return true;
-    const symbol_index *index = index_again(table);
+    symbol_index *index = index_again(table);
     if (!atomic_load_explicit(&index->has_duplicates, memory_order_relaxed))
         return true;
     plait_ref op = first_unlisted(table, index), name = symbol_name(table, op);

@@ -37,13 +37,17 @@ static bool expand_alias(text_search *search, const mlir_alias *alias, text_span
     size_t old_size = search->expanded.size;
     size_t written = atomic_load_explicit(&alias->end, memory_order_relaxed) - alias->start;
     buffer_append_text(&search->expanded, span_between(search->copied, name.bytes));
+    size_t start = search->expanded.size;
     bool is_whole =
         mlir_spell_entity(module, value, 2 * (written + LARGEST_ALIAS_EXPANSION), &search->expanded);
-    if (is_whole)
-        search->copied = span_end(name);
-    else
+    if (!is_whole) {
         search->expanded.size = old_size;
-    return is_whole;
+        return false;
+    }
+    text_needs *needs = &search->parser->needs;
+    needs->expansion = (uint32_t)MIN(needs->expansion + search->expanded.size - start, REF_INDEX_LIMIT);
+    search->copied = span_end(name);
+    return true;
 }
 
 /* What only looks like an alias is some syntax of the dialect's own, and no error. */
@@ -63,11 +67,12 @@ static bool find_alias_use(text_search *search)
     parser->entity_depth++;
     plait_ref value = use_alias(parser, alias, name);
     parser->entity_depth--;
+    /* What use_alias adds depends on the depth, and this text is remembered for every depth. */
+    parser->needs.expansion = expansion;
     if (!value)
         return false;
     if (search->expands_types && *name.bytes == '!' && expand_alias(search, alias, name, value))
         return true;
-    parser->needs.expansion = expansion;
     return add_reference(search, alias_entity(parser->module, alias));
 }
 
