@@ -219,10 +219,10 @@ static plait_pass_result run_whole_list(anchor_run *anchor, const pass_plan *pla
         plait_pass_result result = run_steps(anchor, plan);
         outcome = MAX(outcome, result);
     }
-    if (analyses_first(body))
-        analyses_end_list(body);
     if (outcome != PLAIT_FAILED && (anchor->untidy || body->use_links) && !finish_body(anchor))
-        return PLAIT_FAILED;
+        outcome = PLAIT_FAILED;
+    if (analyses_first(body)) /* only now, since the verifier may use them */
+        analyses_end_list(body);
     return outcome;
 }
 
