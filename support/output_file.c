@@ -114,6 +114,12 @@ int output_file_open(output_file *file, const char *path)
     return error;
 }
 
+void output_file_reserve(const output_file *file, uint64_t offset, uint64_t size)
+{
+    if (file->target)
+        (void)fallocate(file->descriptor, 0, (off_t)offset, (off_t)size);
+}
+
 /* Before Linux 6.10 only root may link a descriptor itself; others go by way of /proc. */
 static int link_draft(const output_file *file, const char *path)
 {

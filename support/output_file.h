@@ -17,6 +17,9 @@ typedef struct {
 /* "-" is standard output. Returns 0 or an errno; call output_file_close either way. */
 int output_file_open(output_file *file, const char *path);
 
+/* Says that this range will be written, which spares each write finding room for itself. */
+void output_file_reserve(const output_file *file, uint64_t offset, uint64_t size);
+
 /* Puts the draft in its target's place. Returns 0 or an errno. */
 int output_file_publish(output_file *file);
 
