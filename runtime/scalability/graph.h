@@ -32,9 +32,10 @@ struct graph_fork {
 
     /* For a replay. */
     graph_strand **ready;
-    uint32_t ready_count, started, finished, recruits;
+    uint32_t ready_count, started, finished;
+    uint32_t coming; /* cores on their way to it */
     bool is_offered;
-    uint64_t opened_at;
+    uint64_t first_idle_at; /* when a core found no strand to go on with; 0 if none has since one started */
 };
 
 typedef struct {

@@ -29,7 +29,9 @@ Test(scalability, range)
     cr_assert(range.graph.root.work == 820 && range.graph.root.span == 420);
     cr_assert_eq(graph_replay(&range.graph, 1, (scheduling_costs){.steal = 5, .wake = 50}), 820);
     cr_assert_eq(graph_replay(&range.graph, 2, (scheduling_costs){0}), 420);
-    cr_assert_eq(graph_replay(&range.graph, 2, (scheduling_costs){.steal = 5, .wake = 50}), 420 + 50 + 5);
+    cr_assert_eq(graph_replay(&range.graph, 2, (scheduling_costs){.steal = 5, .wake = 50}), 420 + 50 + 50);
+    /* A helper that wakes too late delays nobody. */
+    cr_assert_eq(graph_replay(&range.graph, 2, (scheduling_costs){.steal = 5, .wake = 1000}), 820);
     cr_assert_eq(graph_replay(&range.graph, 128, (scheduling_costs){0}), 420);
     arena_free(&range.graph.memory);
 }
