@@ -38,6 +38,11 @@ void give_input_to_module(plait_module *module, input_file input)
     module->input = arena_copy(heap_arena(&module->heap), &input, sizeof input);
 }
 
+input_file input_of_module(const plait_module *module)
+{
+    return module && module->input ? *module->input : (input_file){0};
+}
+
 void keep_or_close_input(plait_module *module, input_file input)
 {
     if (module && !module->input) {

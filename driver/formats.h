@@ -41,6 +41,9 @@ void apply_spirv_options(plait_module *module, const plait_read_options *options
 /* Has plait_module_destroy close the input. */
 void give_input_to_module(plait_module *module, input_file input);
 
+/* What was given so, to be closed after the module is gone; empty if there is none or no module. */
+input_file input_of_module(const plait_module *module);
+
 /* The same for the input that read_module was given, which is closed now if the module is NULL or was
  * assembled. */
 void keep_or_close_input(plait_module *module, input_file input);

@@ -84,6 +84,14 @@ input_file input_copy(const void *bytes, size_t size)
     return pad(&contents);
 }
 
+void input_drop_part(const input_file *input, size_t part, size_t count)
+{
+    size_t size = align_up(input->mapped_size / count, HUGE_PAGE), begin = part * size;
+    if (begin < input->mapped_size)
+        (void)madvise((char *)input->contents.bytes + begin, MIN(size, input->mapped_size - begin),
+                      MADV_DONTNEED);
+}
+
 void input_close(input_file *input)
 {
     if (input->mapped_size)

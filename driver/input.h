@@ -14,6 +14,10 @@ bool input_open(input_file *input, const char *path, plait_diagnostics *out);
 input_file input_copy(const void *bytes, size_t size);
 
 /* Leaves it empty; closing an empty one does nothing. */
+/* Gives the pages of one of `count` equal parts of a mapped input back. Threads may do different parts at
+ * once. */
+void input_drop_part(const input_file *input, size_t part, size_t count);
+
 void input_close(input_file *input);
 
 /* What diagnostics call the input at this path. */

@@ -67,9 +67,7 @@ bool plait_module_write_file(plait_context *context, plait_module *module, const
 
 void plait_module_destroy(plait_module *module)
 {
-    if (!module)
-        return;
-    input_file input = module->input ? *module->input : (input_file){0};
+    input_file input = input_of_module(module);
     module_destroy(module);
     input_close(&input);
 }

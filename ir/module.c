@@ -25,6 +25,11 @@ plait_module *module_create(const format_interface *format, const plait_op_descr
 
 void module_destroy(plait_module *module)
 {
+    module_dismantle(module, NULL);
+}
+
+void module_dismantle(plait_module *module, block_list *left)
+{
     if (!module)
         return;
     if (module->format->destroy)
@@ -33,7 +38,7 @@ void module_destroy(plait_module *module)
         free(atomic_load_explicit(&module->segments[i], memory_order_relaxed));
     per_thread_free(&module->index_ranges);
     intern_table_destroy(&module->interned);
-    heap_destroy(&module->heap);
+    heap_destroy(&module->heap, left);
     free(module->file_name);
     free(module);
 }

@@ -66,6 +66,9 @@ plait_module *module_create(const format_interface *format, const plait_op_descr
 
 void module_destroy(plait_module *module);
 
+/* The same, but it leaves the bulk of the memory in the list, so that several threads can free it. */
+void module_dismantle(plait_module *module, block_list *left);
+
 /* Makes the root op, which must be isolated, and returns its empty body. */
 plait_body *module_create_root(plait_module *module, uint16_t code, plait_ref attributes, plait_ref location);
 

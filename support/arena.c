@@ -37,7 +37,7 @@ static void free_chunk(const arena *memory, arena_chunk *chunk)
         free(chunk);
 }
 
-static arena_chunk *take_chunk(arena *memory, size_t needed)
+static arena_chunk *find_chunk(arena *memory, size_t needed)
 {
     while (memory->spare) {
         arena_chunk *spare = memory->spare;
@@ -54,7 +54,7 @@ static arena_chunk *take_chunk(arena *memory, size_t needed)
 
 void *arena_allocate_in_new_chunk(arena *memory, size_t size)
 {
-    arena_chunk *chunk = take_chunk(memory, sizeof(arena_chunk) + size);
+    arena_chunk *chunk = find_chunk(memory, sizeof(arena_chunk) + size);
     chunk->previous = memory->chunk;
     memory->chunk = chunk;
     memory->next = (char *)(chunk + 1) + size;
@@ -71,6 +71,14 @@ void arena_release_chunks(arena *memory, arena_mark mark)
         memory->spare = chunk;
     }
     memory->end = mark.chunk ? (char *)mark.chunk + mark.chunk->size : NULL;
+}
+
+void *arena_take_chunk(arena *memory)
+{
+    arena_chunk *chunk = memory->chunk;
+    if (chunk)
+        memory->chunk = chunk->previous;
+    return chunk;
 }
 
 void arena_free(arena *memory)

@@ -10,9 +10,9 @@ typedef struct arena {
     char *next;
     char *end;
     arena_chunk *chunk;
-    arena_chunk *spare; /* released chunks, kept so that a scratch arena stops faulting pages in */
+    arena_chunk *spare;         /* released chunks, kept so that a scratch arena stops faulting pages in */
     struct shared_heap *source; /* of its chunks, so that it need not be freed; NULL for malloc */
-    bool is_dense;      /* one of few, and likely to grow large, so it moves to huge pages early */
+    bool is_dense;              /* one of few, and likely to grow large, so it moves to huge pages early */
 } arena;
 
 typedef struct {
@@ -62,6 +62,10 @@ static inline void arena_restore(arena *memory, arena_mark mark)
         arena_release_chunks(memory, mark);
     memory->next = mark.next;
 }
+
+/* Takes a chunk out of an arena that is on malloc and has no spare ones, for the caller to free. NULL if
+ * there is none. Nothing more may be allocated. */
+void *arena_take_chunk(arena *memory);
 
 /* Frees every chunk and leaves the arena empty. */
 void arena_free(arena *memory);

@@ -58,15 +58,24 @@ void heap_init(shared_heap *heap, bool is_dense)
     *heap = (shared_heap){.large_lock = PTHREAD_MUTEX_INITIALIZER, .is_dense = is_dense};
 }
 
-void heap_destroy(shared_heap *heap)
+static void free_or_leave(void *block, block_list *left)
+{
+    if (left)
+        VECTOR_PUSH(NULL, left, block);
+    else
+        free(block);
+}
+
+void heap_destroy(shared_heap *heap, block_list *left)
 {
     for (heap_shard *shard = NULL; (shard = per_thread_next(&heap->shards, shard));)
-        arena_free(&shard->chunks);
+        for (void *chunk; (chunk = arena_take_chunk(&shard->chunks));)
+            free_or_leave(chunk, left);
     per_thread_free(&heap->shards);
     while (heap->large) {
         heap_large_block *block = heap->large;
         heap->large = block->next;
-        free(block);
+        free_or_leave(block, left);
     }
     pthread_mutex_destroy(&heap->large_lock);
 }

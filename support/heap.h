@@ -6,6 +6,7 @@
 
 #include "support/arena.h"
 #include "support/per_thread.h"
+#include "support/vector.h"
 
 #include <pthread.h>
 
@@ -21,7 +22,11 @@ typedef struct shared_heap {
 /* Each thread's part of a dense heap moves to huge pages early, at the price of up to one that is mostly
  * empty. */
 void heap_init(shared_heap *heap, bool is_dense);
-void heap_destroy(shared_heap *heap);
+
+typedef VECTOR(void *) block_list;
+
+/* Frees everything or, if `left` is not NULL, lists there the blocks for the caller to free. */
+void heap_destroy(shared_heap *heap, block_list *left);
 
 /* What a request for `size` bytes really provides. */
 size_t heap_usable_size(size_t size);

@@ -1,4 +1,5 @@
-/* Runs one of the library's commands, with the signal handling and the tuning of malloc that only a process's owner may set up. */
+/* Runs one of the library's commands, with the signal handling and the tuning of malloc that only a process's
+ * owner may set up. */
 #pragma once
 
 #include "plait/command.h"
@@ -86,7 +87,7 @@ static void handle_signals(void)
 /* A command soon needs again what it frees, and each change to the address space stops the other threads. */
 static void keep_freed_memory(void)
 {
-    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_MMAP_THRESHOLD, 5 << 20); /* so that only the chunks of large modules are mapped one by one */
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
     mallopt(M_TOP_PAD, 1 << 20);
 }

@@ -88,5 +88,5 @@ Test(containers, heap_blocks_never_overlap)
         blocks[slot].size = heap_usable_size(1 + random_below(&random, 2u << random_below(&random, 20)));
         blocks[slot].bytes = memset(heap_allocate(&heap, blocks[slot].size), (int)slot, blocks[slot].size);
     }
-    heap_destroy(&heap);
+    heap_destroy(&heap, NULL);
 }
