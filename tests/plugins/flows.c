@@ -112,12 +112,22 @@ static const plait_solution *solve(plait_solver *solver, bool is_dense, bool *is
                     : plait_solve_sparse(solver, &sparse, is_backward, within);
 }
 
+static const void *compute_passed_marks(plait_analysis_state *state)
+{
+    bool *is_backward = plait_analysis_allocate(state, sizeof *is_backward);
+    return solve(plait_solver_for_analysis(state), true, is_backward, false);
+}
+
+static const plait_analysis_info passed_marks = {.name = "passed-marks", .compute = compute_passed_marks};
+
 static void show(plait_pass_state *state, plait_body *body, plait_flow *flow, bool is_dense)
 {
+    const void *(*state_at)(plait_flow *, plait_ref) =
+        plait_option_boolean(state, 3) ? plait_flow_after : plait_flow_before;
     for (plait_ref op = 0; (op = plait_next_op(body, op));) {
         if (!plait_find_attribute(plait_body_module(body), plait_op_attributes(body, op), "show"))
             continue;
-        uint32_t letters = is_dense ? *(const uint32_t *)plait_flow_before(flow, op) : state_of(flow, op);
+        uint32_t letters = is_dense ? *(const uint32_t *)state_at(flow, op) : state_of(flow, op);
         char text[27] = {0}, *end = text;
         for (int name = 'a'; name <= 'z'; name++)
             if (letters & letter(name))
@@ -131,7 +141,9 @@ static plait_pass_result run(plait_pass_state *state)
     plait_body *anchor = plait_pass_anchor(state);
     bool is_dense = plait_option_boolean(state, 0), is_backward = plait_option_boolean(state, 1);
     const plait_solution *solution =
-        solve(plait_solver_for_pass(state), is_dense, &is_backward, plait_option_boolean(state, 2));
+        plait_option_boolean(state, 4)
+            ? plait_get_analysis(state, &passed_marks)
+            : solve(plait_solver_for_pass(state), is_dense, &is_backward, plait_option_boolean(state, 2));
     if (plait_solution_flow(solution, anchor))
         show(state, anchor, plait_solution_flow(solution, anchor), is_dense);
     for (plait_ref op = 0; (op = plait_next_op(anchor, op));) {
@@ -146,6 +158,8 @@ static const plait_option_info options[] = {
     {"dense", PLAIT_OPTION_BOOLEAN, "false", "A state at each point"},
     {"backward", PLAIT_OPTION_BOOLEAN, "false", "Against the flow"},
     {"prune", PLAIT_OPTION_BOOLEAN, "false", "Only where constants let control go"},
+    {"after", PLAIT_OPTION_BOOLEAN, "false", "Dense: the state after each op"},
+    {"cached", PLAIT_OPTION_BOOLEAN, "false", "Dense and forward: solve in an analysis"},
 };
 
 static const plait_pass_info pass = {.name = "show-flow", OPTIONS(options), .run = run};

@@ -2,12 +2,15 @@
 // DEFINE: %{opt} = plait-opt --allow-unregistered-dialect --load-pass-plugin=%plugin-flows.so %s
 // RUN: %{opt} --show-flow=dense | FileCheck %s --check-prefix=FORWARD
 // RUN: %{opt} --show-flow='dense backward' | FileCheck %s --check-prefix=BACKWARD
+// RUN: %{opt} --show-flow='dense cached' | FileCheck %s --check-prefix=FORWARD
+// RUN: %{opt} --show-flow='dense after' | FileCheck %s --check-prefix=AFTER
 
 func.func private @external()
 
 func.func private @helper() {
   // FORWARD: show = "ao"
   // BACKWARD: show = "ceilox"
+  // AFTER: mark = "c", show = "co"
   "t.op"() {mark = "c", clear = "a", show} : () -> ()
   return
 }
@@ -39,6 +42,7 @@ func.func @main(%c: i1, %n: index) {
 ^right:
   // FORWARD: show = "cilo"
   // BACKWARD: show = "ox"
+  // AFTER: mark = "x", show = "cilox"
   "t.op"() {mark = "x", show} : () -> ()
   return
 }
