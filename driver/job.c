@@ -1,6 +1,7 @@
 /* Takes one input through reading, the pipeline and writing. */
 #include "driver/job.h"
 
+#include "runtime/pipeline/pipeline.h"
 #include "spirv/analysis/analysis.h"
 
 static read_outcome read_stage(worker *self, const driver_job *work, job_item *item,
@@ -8,7 +9,7 @@ static read_outcome read_stage(worker *self, const driver_job *work, job_item *i
 {
     const job_settings *settings = work->settings;
     bool may_copy = !settings->writing.assembly && !settings->module_analysis &&
-                    plait_pipeline_only_optimizes(work->pipelines.spirv);
+                    pipeline_only_optimizes(work->pipelines.spirv);
     read_request request = {work->context, item->form, settings->reading,
                             .copy_to = may_copy ? &item->sink : NULL, .target = work->target};
     event_frame *stage = pass_manager_begin_stage(self, work->manager, "Reading");

@@ -35,9 +35,6 @@ child_runs *child_runs_begin(plait_pass_state *state, plait_body *const *childre
 plait_pass_result child_runs_run(worker *self, child_runs *runs, uint32_t child,
                                  const plait_pipeline *pipeline, bool edited);
 
-/* Where the child's task puts diagnostics of its own. */
-plait_diagnostics *child_runs_diagnostics(child_runs *runs, uint32_t child);
-
 /* After the join. Failed if any run failed, otherwise changed if any child changed. */
 plait_pass_result child_runs_end(child_runs *runs);
 

@@ -51,7 +51,7 @@ void *memory_bulk(size_t size)
         return memory_allocate(size);
     size = align_up(size, HUGE_PAGE);
     void *memory = memory_aligned(HUGE_PAGE, size);
-    memory_expect_dense_use(memory, size);
+    (void)madvise(memory, size, MADV_HUGEPAGE);
     return memory;
 }
 
@@ -59,11 +59,4 @@ void *memory_shared(size_t size)
 {
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     return checked(memory == MAP_FAILED ? NULL : memory);
-}
-
-void memory_expect_dense_use(void *memory, size_t size)
-{
-    size_t skipped = align_up((uintptr_t)memory, HUGE_PAGE) - (uintptr_t)memory;
-    if (size >= skipped + HUGE_PAGE)
-        (void)madvise((char *)memory + skipped, (size - skipped) & ~((size_t)HUGE_PAGE - 1), MADV_HUGEPAGE);
 }

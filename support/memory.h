@@ -34,9 +34,6 @@ __attribute__((returns_nonnull)) char *memory_copy_text(const char *text, size_t
  */
 __attribute__((returns_nonnull)) void *memory_bulk(size_t size);
 
-/* Asks for the same for a block that has not been touched yet, wherever it came from. */
-void memory_expect_dense_use(void *memory, size_t size);
-
 /* Zeroed, shared with the processes forked later, and released with munmap(). */
 __attribute__((returns_nonnull)) void *memory_shared(size_t size);
 

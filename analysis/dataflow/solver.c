@@ -117,7 +117,7 @@ void slot_watch(plait_solution *self, uint32_t slot, uint32_t task)
 }
 
 /* They watch again when they run. */
-void slot_wake_watchers(plait_solution *self, uint32_t slot)
+static void slot_wake_watchers(plait_solution *self, uint32_t slot)
 {
     for (uint32_t first; (first = self->first_watchers[slot]);) {
         watcher *woken = &self->watchers.items[first];

@@ -109,7 +109,6 @@ plait_flow *flow_of_callee(const plait_flow *flow, plait_ref call);
 /* Slots. */
 
 void slot_watch(plait_solution *self, uint32_t slot, uint32_t task);
-void slot_wake_watchers(plait_solution *self, uint32_t slot);
 
 static inline void *slot_state(const plait_solution *self, uint32_t slot)
 {

@@ -40,12 +40,6 @@ PLAIT_API bool plait_pipeline_add(plait_pipeline *pipeline, const char *name, co
 PLAIT_API bool plait_pipeline_add_list(plait_pipeline *pipeline, const char *list,
                                        plait_diagnostics *diagnostics);
 
-/* Whether it holds no pass. */
-PLAIT_API bool plait_pipeline_is_empty(const plait_pipeline *pipeline);
-
-/* Whether every pass in it has `only_optimizes`. True for an empty pipeline. */
-PLAIT_API bool plait_pipeline_only_optimizes(const plait_pipeline *pipeline);
-
 /* Text that plait_pipeline_parse accepts, with every option shown. Given a module, which may be NULL, the
  * outer anchor and the nesting are those that a run on it would use. Free it with free(). */
 PLAIT_API char *plait_pipeline_print(const plait_pipeline *pipeline, const plait_module *module);

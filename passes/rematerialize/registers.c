@@ -4,7 +4,8 @@
 #include "ir/meaning.h"
 #include "ir/query.h"
 
-bool op_can_be_copied(const plait_body *body, plait_ref op)
+/* Whether an op could be a register's, if it is used. */
+static bool op_can_be_copied(const plait_body *body, plait_ref op)
 {
     uint32_t stays = PLAIT_TRAIT_CONVERGENT | PLAIT_TRAIT_PINNED | PLAIT_TRAIT_UNIQUE |
                      PLAIT_TRAIT_ARBITRARY | PLAIT_TRAIT_TERMINATOR | PLAIT_TRAIT_DEBUG | PLAIT_TRAIT_SYMBOL |

@@ -43,9 +43,6 @@ struct plait_rematerializer {
 /* As plait_rematerializer_create, for one that is zero-initialized. The caller frees `memory` afterwards. */
 void rematerializer_init(plait_rematerializer *self, plait_rewriter *rewriter, const dominance *tree);
 
-/* Whether an op could be a register's, if it is used. */
-bool op_can_be_copied(const plait_body *body, plait_ref op);
-
 /* For two ops of one block. */
 bool op_precedes(const plait_rematerializer *self, plait_ref first, plait_ref second);
 

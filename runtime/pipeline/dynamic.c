@@ -120,17 +120,12 @@ plait_pass_result child_runs_run(worker *self, child_runs *runs, uint32_t child,
         atomic_fetch_or_explicit(&body->marks, MARK_CHANGED, memory_order_relaxed);
         nested.last_changer = runs->state->instance->info;
     }
-    bool has_passes = pipeline && !plait_pipeline_is_empty(pipeline);
+    bool has_passes = pipeline && pipeline->root.elements.count;
     const pass_plan *plan = has_passes ? plan_on(&nested, pipeline) : NULL;
     plait_pass_result result = has_passes && !plan ? PLAIT_FAILED : run_list(&nested, plan, true);
     record->outcome = MAX(record->outcome, result);
     record->affects_parent = body->has_pending_attributes || body->parent != runs->state->anchor->body;
     return result;
-}
-
-plait_diagnostics *child_runs_diagnostics(child_runs *runs, uint32_t child)
-{
-    return &runs->records[child].diagnostics;
 }
 
 plait_pass_result child_runs_end(child_runs *runs)

@@ -30,17 +30,12 @@ void plait_pipeline_destroy(plait_pipeline *pipeline)
     free(pipeline);
 }
 
-bool plait_pipeline_is_empty(const plait_pipeline *pipeline)
-{
-    return pipeline->root.elements.count == 0;
-}
-
 static bool instance_only_optimizes(const pass_instance *instance)
 {
     const plait_pass_info *info = instance->info;
     for (size_t i = 0; i < info->option_count; i++)
         if (info->options[i].type == PLAIT_OPTION_PIPELINE &&
-            !plait_pipeline_only_optimizes(instance->options[i].pipeline))
+            !pipeline_only_optimizes(instance->options[i].pipeline))
             return false;
     return info->only_optimizes;
 }
@@ -55,7 +50,7 @@ static bool list_only_optimizes(const pass_list *list)
     return true;
 }
 
-bool plait_pipeline_only_optimizes(const plait_pipeline *pipeline)
+bool pipeline_only_optimizes(const plait_pipeline *pipeline)
 {
     return list_only_optimizes(&pipeline->root);
 }

@@ -68,6 +68,9 @@ struct plait_pipeline {
     plan_cache *plans;
 };
 
+/* Whether every pass in it has `only_optimizes`. True for an empty pipeline. */
+bool pipeline_only_optimizes(const plait_pipeline *pipeline);
+
 bool pass_accepts(const plait_pass_info *pass, const plait_op_description *anchor);
 
 /* parse.c */
@@ -79,4 +82,3 @@ bool pipeline_add_list(plait_pipeline *pipeline, text_span list, unsigned depth,
 
 /* `anchor`, if it is known, decides whether a pass that nests is shown nested. */
 void pipeline_print_element(buffer *out, const pipeline_element *element, const plait_op_description *anchor);
-void pipeline_print_elements(buffer *out, const pass_list *list, const plait_op_description *anchor);

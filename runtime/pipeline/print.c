@@ -15,13 +15,15 @@ static bool is_shown_nested(const pipeline_element *element, const plait_op_desc
     return anchor && !pass_accepts(pass, anchor);
 }
 
+static void print_elements(buffer *out, const pass_list *list, const plait_op_description *anchor);
+
 void pipeline_print_element(buffer *out, const pipeline_element *element, const plait_op_description *anchor)
 {
     if (element->list) {
         /* Of an op that is only named, no trait can be ruled out. */
         plait_op_description named = {.name = element->list->anchor, .traits = UINT32_MAX};
         buffer_printf(out, "%s(", anchor_name(named.name));
-        pipeline_print_elements(out, element->list, named.name ? &named : NULL);
+        print_elements(out, element->list, named.name ? &named : NULL);
         buffer_append_char(out, ')');
         return;
     }
@@ -34,7 +36,7 @@ void pipeline_print_element(buffer *out, const pipeline_element *element, const 
         buffer_append_char(out, ')');
 }
 
-void pipeline_print_elements(buffer *out, const pass_list *list, const plait_op_description *anchor)
+static void print_elements(buffer *out, const pass_list *list, const plait_op_description *anchor)
 {
     for (uint32_t i = 0; i < list->elements.count; i++) {
         if (i)
@@ -49,7 +51,7 @@ char *plait_pipeline_print(const plait_pipeline *pipeline, const plait_module *m
     const char *anchor = pipeline->root.anchor;
     buffer out = {0};
     buffer_printf(&out, "%s(", !anchor && root ? root->name : anchor_name(anchor));
-    pipeline_print_elements(&out, &pipeline->root, root);
+    print_elements(&out, &pipeline->root, root);
     buffer_append_char(&out, ')');
     buffer_string(&out);
     return out.bytes;

@@ -198,11 +198,6 @@ void scheduler_leave(worker *self)
     atomic_store_explicit(&self->occupied, false, memory_order_release);
 }
 
-unsigned worker_thread_count(const worker *self)
-{
-    return self->pool->thread_count;
-}
-
 unsigned worker_index(const worker *self)
 {
     return self->index;

@@ -38,8 +38,6 @@ unsigned scheduler_thread_count(const scheduler *pool);
 worker *scheduler_enter(scheduler *pool);
 void scheduler_leave(worker *self);
 
-unsigned worker_thread_count(const worker *self);
-
 /* Numbers a pool's workers from 0. Host threads have workers too, so it may exceed the thread count. */
 unsigned worker_index(const worker *self);
 

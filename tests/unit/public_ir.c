@@ -3,6 +3,7 @@
 #include "plait/ir.h"
 #include "plait/plait.h"
 #include "plait/rematerializer.h"
+#include "runtime/pipeline/pipeline.h"
 
 #include <criterion/criterion.h>
 
@@ -182,15 +183,15 @@ Test(public_ir, new_sibling)
 Test(public_ir, a_refused_addition_leaves_the_pipeline_as_it_was)
 {
     plait_pipeline *pipeline = plait_pipeline_create(context);
-    cr_assert(plait_pipeline_is_empty(pipeline) && plait_pipeline_add(pipeline, "cse", NULL, said));
+    cr_assert(plait_pipeline_add(pipeline, "cse", NULL, said));
     cr_assert(!plait_pipeline_add_list(pipeline, "dce,any(cse,nonsense)", said));
     char *text = plait_pipeline_print(pipeline, NULL);
     cr_assert_str_eq(text, "any(cse)");
     free(text);
-    cr_assert(plait_pipeline_only_optimizes(pipeline));
+    cr_assert(pipeline_only_optimizes(pipeline));
     cr_assert(
         plait_pipeline_add(pipeline, "composite-fixed-point-pass", "pipeline=any(strip-debuginfo)", said));
-    cr_assert(!plait_pipeline_only_optimizes(pipeline));
+    cr_assert(!pipeline_only_optimizes(pipeline));
     plait_pipeline_destroy(pipeline);
     cr_assert(!plait_register_pipeline(context, "cse", "", "dce") &&
               !plait_register_pipeline(context, "a b", "", "dce"));
