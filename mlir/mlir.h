@@ -9,7 +9,9 @@ enum {
     /* The scanners read this far past the end of the text. */
     MLIR_SOURCE_PADDING = 64,
     /* How deep regions may nest, and apart from them types, attributes and locations. */
-    MLIR_NESTING_LIMIT = 1024
+    MLIR_NESTING_LIMIT = 1024,
+    /* How many more values an op may define, or a region's edges pass, than there are bytes in its text. */
+    MLIR_UNWRITTEN_VALUE_LIMIT = 256
 };
 
 typedef struct {

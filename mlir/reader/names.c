@@ -241,8 +241,20 @@ region_scope enter_region(mlir_parser *parser, plait_region region)
     parser->region = (region_scope){.region = region,
                                     .first_binding = parser->bindings.count,
                                     .first_edge = parser->edges.count,
-                                    .first_edge_value = parser->edge_values.count};
+                                    .first_edge_value = parser->edge_values.count,
+                                    .start = parser->at};
     return outer;
+}
+
+/* A branch names what it passes, so only edges that leave that out can outgrow their text. */
+bool count_passed_values(mlir_parser *parser, const char *position, uint32_t count)
+{
+    region_scope *scope = &parser->region;
+    scope->passed_values += count;
+    return scope->passed_values <= (size_t)(parser->at - scope->start) + MLIR_UNWRITTEN_VALUE_LIMIT ||
+           syntax_error(parser, position,
+                        "the branches of a region may leave at most %d of their targets' arguments unwritten",
+                        MLIR_UNWRITTEN_VALUE_LIMIT);
 }
 
 static bool report_undefined_block(mlir_parser *parser)

@@ -195,7 +195,10 @@ static plait_ref next_edge(mlir_parser *parser, const parsed_op *op, pattern_cur
     const op_recipe *recipe = op->recipe;
     uint32_t successor = cursor->successor++;
     text_span name = op->names[recipe->words[recipe_order_start(recipe) + recipe->operand_count + successor]];
-    plait_ref edge = body_create_edge(parser->scope.body, use_block(parser, name));
+    plait_block target = use_block(parser, name);
+    if (!count_passed_values(parser, op->position, block_argument_count(parser->scope.body, target)))
+        return 0;
+    plait_ref edge = body_create_edge(parser->scope.body, target);
     if (!parser->module->descriptions[recipe->code].meaning)
         return edge;
     VECTOR_PUSH(NULL, &parser->edges,
@@ -247,6 +250,9 @@ static bool name_results(mlir_parser *parser, const parsed_op *op, plait_ref nod
 static bool build_op(mlir_parser *parser, const parsed_op *op)
 {
     const op_recipe *recipe = op->recipe;
+    if (UNLIKELY(recipe->result_count > (size_t)(parser->at - op->position) + MLIR_UNWRITTEN_VALUE_LIMIT))
+        return syntax_error(parser, op->position, "an op whose type is an alias may have at most %d results",
+                            MLIR_UNWRITTEN_VALUE_LIMIT);
     const plait_ref *result_types = recipe->words + recipe->operand_count;
     const plait_ref *pattern = result_types + recipe->result_count;
     plait_ref *operands = ARENA_ARRAY(parser->scratch, plait_ref, recipe->pattern_count);

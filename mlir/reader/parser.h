@@ -118,6 +118,8 @@ typedef struct {
     uint32_t first_edge;
     uint32_t first_edge_value;
     uint32_t undefined_blocks;
+    const char *start;
+    size_t passed_values; /* one for each edge and each argument of its target */
 } region_scope;
 
 /* An op that is being parsed. */
@@ -325,6 +327,9 @@ region_scope enter_region(mlir_parser *parser, plait_region region);
  * without it. */
 bool leave_body(mlir_parser *parser, body_scope outer, bool is_complete);
 bool leave_region(mlir_parser *parser, region_scope outer, bool is_complete);
+
+/* Before an edge or an argument is added that takes this many more. False, with an error, past the limit. */
+bool count_passed_values(mlir_parser *parser, const char *position, uint32_t count);
 
 bool define_values(mlir_parser *parser, text_span name, plait_ref first, uint32_t count);
 

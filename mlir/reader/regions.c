@@ -31,6 +31,8 @@ bool parse_block_items(mlir_parser *parser)
 static bool add_argument(mlir_parser *parser, const mlir_argument *argument)
 {
     plait_body *body = parser->scope.body;
+    if (!count_passed_values(parser, parser->at, block_incoming_count(body, parser->region.block)))
+        return false;
     plait_ref value = body_append_argument(body, parser->region.block, argument->type);
     node_at(body, value)->location = argument->location;
     return !argument->name.length || define_values(parser, argument->name, value, 1);

@@ -51,11 +51,11 @@ static void plan_runs(const mlir_parser *parser, run_plan *plan)
  * it uses one. */
 static void parse_run(mlir_parser *parser, op_run *run)
 {
+    parser->at = parser->text + run->begin;
     plait_body *body = body_create(parser->module);
     body_scope outer_body = enter_body(parser, body);
     region_scope outer_region = enter_region(parser, body_append_region(body, 0));
     parser->region.block = body_append_block(body, parser->region.region);
-    parser->at = parser->text + run->begin;
     parser->entity_depth = 0;
     bool parsed = true;
     while (parsed && parser->at < parser->text + run->limit && *parser->at != '%' && !at_block_end(parser))

@@ -49,7 +49,19 @@ def doubled_types(count):
     yield f'!near = tuple<!a{count}>\n!text = !llvm.holder<!near>\n"t.op"() : () -> !text'
 
 
+def fan(count, passed=0, backwards=False):
+    """An unknown branch with that many edges to a block with that many arguments."""
+    block = "^b(" + ", ".join(f"%a{i}: i1" for i in range(count)) + "):"
+    branch = f'"t.br"({", ".join(["%c"] * passed)})[{", ".join(["^b"] * count)}] : ({", ".join(["i1"] * passed)}) -> ()'
+    inside = ['"t.br"()[^b] : () -> ()', block, branch] if backwards else [branch, block, "return"]
+    return ["func.func @f(%c: i1) {", *inside, "}"]
+
+
 KINDS = {
+    "fan": fan,
+    "back-fan": lambda count: fan(count, backwards=True),
+    "written-fan": lambda count: fan(count, count * count),
+    "results": lambda count: [f'!t = () -> ({", ".join(["i1"] * count)})', *['"t.op"() : !t'] * count],
     "functions": functions,
     "broken": lambda count: functions(count, (count // 3, count - 1)),
     "misleading": misleading,
