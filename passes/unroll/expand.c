@@ -22,10 +22,10 @@ typedef struct {
     plait_body *body;
     const counted_loop *loop;
     plait_block exiting;
-    plait_ref onward_edge; /* the exiting block's other edge */
-    plait_block last;      /* of the new blocks */
-    plait_ref *passed;     /* room for a value for each of the header's arguments */
-    plait_ref node_limit;  /* before any copy was made */
+    plait_ref onward_edge;          /* the exiting block's other edge */
+    plait_block last;               /* of the new blocks */
+    plait_ref *passed;              /* room for a value for each of the header's arguments */
+    plait_ref node_limit;           /* before any copy was made */
     VECTOR(known_value) first_turn; /* the header's arguments, and the ops that fold */
 } expansion;
 
@@ -172,7 +172,8 @@ static void redirect_later_uses(const expansion *self)
     for (uint32_t i = 0; i < uses.count; i++) {
         plait_ref user = use_user(body, uses.items[i]);
         uint32_t index = use_index(body, uses.items[i]);
-        rewriter_set_operand(self->rewriter, user, index, cloned_value(self->copier, op_operand(body, user, index)));
+        rewriter_set_operand(self->rewriter, user, index,
+                             cloned_value(self->copier, op_operand(body, user, index)));
     }
 }
 
@@ -200,14 +201,17 @@ static void lead_to_copies(const expansion *self, plait_block start)
     plait_body *body = self->body;
     plait_block latch = edge_source(body, self->loop->edges.back_edge);
     if (latch != self->exiting)
-        cfg_set_branch(self->rewriter, self->exiting, block_terminator(body, self->exiting), self->onward_edge);
-    cfg_set_branch(self->rewriter, latch, block_terminator(body, latch), rewriter_create_edge(self->rewriter, start));
+        cfg_set_branch(self->rewriter, self->exiting, block_terminator(body, self->exiting),
+                       self->onward_edge);
+    cfg_set_branch(self->rewriter, latch, block_terminator(body, latch),
+                   rewriter_create_edge(self->rewriter, start));
 }
 
 static void leave_at_once(const expansion *self)
 {
     const counted_loop *loop = self->loop;
-    cfg_set_branch(self->rewriter, self->exiting, block_terminator(self->body, self->exiting), loop->edges.exit_edge);
+    cfg_set_branch(self->rewriter, self->exiting, block_terminator(self->body, self->exiting),
+                   loop->edges.exit_edge);
     for (uint32_t i = loop->block_count; i-- > loop->last_turn_block_count;)
         rewriter_clear_block(self->rewriter, loop->blocks[i]);
     for (uint32_t i = loop->last_turn_block_count; i < loop->block_count; i++)

@@ -43,7 +43,8 @@ static uint64_t weight_with_nested(const plait_body *body)
     if (body->child_size.count <= 1)
         return body_weight(body) + VISIT_WEIGHT;
     uint64_t weight = 0, sampled = 0, known = body->child_size.count - 1;
-    for (const plait_body *inner = body; sampled < BODIES_TO_SAMPLE && (inner = body_next_nested(body, inner));) {
+    for (const plait_body *inner = body;
+         sampled < BODIES_TO_SAMPLE && (inner = body_next_nested(body, inner));) {
         weight += body_weight(inner) + VISIT_WEIGHT;
         known += inner->child_size.count - 1;
         sampled++;

@@ -51,14 +51,16 @@ static void describe_entries(buffer *out, const pass_registry *registry, bool pa
 
 static int compare_names(const void *left, const void *right)
 {
-    return strcmp((*(const registry_entry *const *)left)->name, (*(const registry_entry *const *)right)->name);
+    return strcmp((*(const registry_entry *const *)left)->name,
+                  (*(const registry_entry *const *)right)->name);
 }
 
 char *plait_describe_passes(plait_context *context)
 {
     buffer out = {0};
     pthread_mutex_lock(&context->passes.lock);
-    qsort(context->passes.entries.items, context->passes.entries.count, sizeof(registry_entry *), compare_names);
+    qsort(context->passes.entries.items, context->passes.entries.count, sizeof(registry_entry *),
+          compare_names);
     describe_entries(&out, &context->passes, true, "Passes:\n");
     describe_entries(&out, &context->passes, false, "\nPipelines:\n");
     pthread_mutex_unlock(&context->passes.lock);
