@@ -5,9 +5,12 @@
 
 #include "driver/file_job.h"
 
+#include <sys/stat.h>
+
 enum {
     WAVE_BYTES = 128 << 20,
     BYTES_PER_OP = 16,
+    LOOK_UP_WEIGHT = 128,
     FILE_COST_IN_BYTES =
         16 << 10 /* opening and writing a file takes as long as working on this much of one */
 };
@@ -84,8 +87,25 @@ static size_t wave_end(const driver_job *work, const batch_plan *plan, size_t be
     return end;
 }
 
-bool batch_run(worker *self, const driver_job *work, const batch_plan *plan, plait_diagnostics *out)
+static uint64_t look_up_weight(void *context, size_t index)
 {
+    (void)context, (void)index;
+    return LOOK_UP_WEIGHT;
+}
+
+static void look_up_sizes(worker *self, void *context, size_t begin, size_t end)
+{
+    (void)self;
+    batch_file *files = context;
+    for (size_t i = begin; i < end; i++) {
+        struct stat status;
+        files[i].size = stat(files[i].input, &status) == 0 ? (uint64_t)status.st_size : 0;
+    }
+}
+
+bool batch_run(worker *self, const driver_job *work, batch_plan *plan, plait_diagnostics *out)
+{
+    parallel_for(self, &(parallel_range){plan->count, look_up_weight, look_up_sizes, plan->items});
     size_t failures = 0;
     for (size_t begin = 0, end; begin < plan->count; begin = end) {
         end = wave_end(work, plan, begin);

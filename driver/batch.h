@@ -6,7 +6,7 @@
 typedef struct {
     const char *input;
     const char *output;
-    uint64_t size; /* of the input; 0 if unknown */
+    uint64_t size; /* of the input, once the batch runs; 0 if unknown */
 } batch_file;
 
 typedef VECTOR(batch_file) batch_plan;
@@ -17,4 +17,4 @@ bool batch_prepare(const job_settings *settings, arena *memory, batch_plan *plan
 
 /* Runs every file, whatever happens to the others, and prints their diagnostics to the job's stream in input
  * order. Returns whether all succeeded. */
-bool batch_run(worker *self, const driver_job *work, const batch_plan *plan, plait_diagnostics *out);
+bool batch_run(worker *self, const driver_job *work, batch_plan *plan, plait_diagnostics *out);

@@ -6,8 +6,6 @@
 #include "support/hash_map.h"
 #include "support/path.h"
 
-#include <sys/stat.h>
-
 typedef struct {
     const job_settings *settings;
     arena *memory;
@@ -45,8 +43,6 @@ static void add_file(planner *self, const char *input)
             return;
         }
     }
-    struct stat status;
-    file.size = stat(input, &status) == 0 ? (uint64_t)status.st_size : 0;
     VECTOR_PUSH(self->memory, self->plan, file);
     hash_index_add(self->memory, &self->by_output, hash, self->plan->count);
 }
