@@ -3,7 +3,7 @@
 #include "ir/format.h"
 
 enum {
-    ENTITIES_OF_A_LARGE_MODULE = 2048
+    ENTITIES_OF_A_LARGE_MODULE = 8192
 };
 
 plait_module *module_create(const format_interface *format, const plait_op_description *descriptions,

@@ -47,7 +47,7 @@ char *memory_copy_text(const char *text, size_t length)
 
 void *memory_bulk(size_t size)
 {
-    if (size < HUGE_PAGE / 4)
+    if (size < HUGE_PAGE / 2)
         return memory_allocate(size);
     size = align_up(size, HUGE_PAGE);
     void *memory = memory_aligned(HUGE_PAGE, size);

@@ -30,7 +30,7 @@ __attribute__((returns_nonnull)) void *memory_resize(void *memory, size_t size);
 __attribute__((returns_nonnull)) void *memory_aligned(size_t alignment, size_t size);
 __attribute__((returns_nonnull)) char *memory_copy_text(const char *text, size_t length);
 
-/* For big blocks that will be touched all over: from a quarter of HUGE_PAGE up they are backed by huge pages.
+/* For big blocks that will be touched all over: from half of HUGE_PAGE up they are backed by huge pages.
  */
 __attribute__((returns_nonnull)) void *memory_bulk(size_t size);
 

@@ -52,7 +52,6 @@ static worker *worker_create(scheduler *pool)
     deque_init(&self->deque, FIRST_DEQUE_CAPACITY);
     atomic_init(&self->occupied, true);
     self->pool = pool;
-    self->scratch.is_dense = true;
     self->index = atomic_load_explicit(&pool->worker_count, memory_order_relaxed);
     worker_seed(self);
     return self;
