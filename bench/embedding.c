@@ -25,6 +25,26 @@ static long peak_bytes(void)
     return kilobytes * 1024;
 }
 
+static int compare_times(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* In seconds. */
+static double median_variant_time(plait_context *context, const plait_module *shader)
+{
+    uint64_t times[101];
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        uint64_t start = clock_now();
+        finish(plait_specialize(context, shader, NULL, 0, flags, 1));
+        times[i] = clock_now() - start;
+    }
+    qsort(times, COUNT_OF(times), sizeof *times, compare_times);
+    size_t middle = COUNT_OF(times) / 2;
+    return (double)times[middle] / 1e9;
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 3)
@@ -37,10 +57,7 @@ int main(int argc, char **argv)
     if (!shader)
         finish((plait_result){.diagnostics = diagnostics});
 
-    uint64_t start = clock_now();
-    unsigned long variants = MIN(calls, 1000);
-    for (unsigned long i = 0; i < variants; i++)
-        finish(plait_specialize(context, shader, NULL, 0, flags, 1));
+    double variant_seconds = median_variant_time(context, shader);
     uint64_t middle = clock_now();
     long early_peak = 0;
     for (unsigned long i = 0; i < calls; i++) {
@@ -48,7 +65,6 @@ int main(int argc, char **argv)
         early_peak = i == calls / 100 ? peak_bytes() : early_peak;
     }
     printf("{\"variant_s\": %g, \"optimize_s\": %g, \"early_peak\": %ld, \"last_peak\": %ld}\n",
-           (double)(middle - start) / 1e9 / (double)variants,
-           (double)(clock_now() - middle) / 1e9 / (double)calls, early_peak, peak_bytes());
+           variant_seconds, (double)(clock_now() - middle) / 1e9 / (double)calls, early_peak, peak_bytes());
     return EXIT_SUCCESS;
 }

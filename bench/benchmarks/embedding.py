@@ -1,7 +1,7 @@
 """The library
 
 A variant is `plait_specialize` with `-O` on a shader that was optimized and read beforehand, on one thread, as the
-mean of many calls. spirv-opt freezes, folds and optimizes the same file, as a process. The shaders are evenly spaced
+median of 101 calls. spirv-opt freezes, folds and optimizes the same file, as a process. The shaders are evenly spaced
 by size among those with specialization constants.
 """
 from pathlib import Path

@@ -1,7 +1,7 @@
 """Predicted scalability
 
-What `--scalability-report` says of one run on one thread, beside the speed-up that whole processes then show. The
-columns for more cores than the machine has are predictions only.
+What `--scalability-report` says of a run on one thread (the median of three), beside the speed-up that whole processes
+show. The columns for more cores than the machine has are predictions only.
 """
 from frame import Bench
 from frame.sweeps import predict
