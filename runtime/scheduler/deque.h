@@ -20,7 +20,7 @@ typedef struct {
 
 /* Atomic only because a thief may read it while it is overwritten; that thief then fails to claim it. */
 typedef struct {
-    _Atomic(job *) whole;
+    _Atomic(job *) whole; /* publishes the job's record, which such a thief still looks at */
     _Atomic(size_t) begin;
     _Atomic(size_t) end;
 } deque_slot;
@@ -52,7 +52,7 @@ static inline deque_ring *deque_ring_create(int64_t capacity, deque_ring *outgro
 static inline job_share deque_ring_read(const deque_ring *ring, int64_t position)
 {
     deque_slot *slot = &ring->slots[position & (ring->capacity - 1)];
-    job_share share = {atomic_load_explicit(&slot->whole, memory_order_relaxed),
+    job_share share = {atomic_load_explicit(&slot->whole, memory_order_acquire),
                        atomic_load_explicit(&slot->begin, memory_order_relaxed),
                        atomic_load_explicit(&slot->end, memory_order_relaxed)};
     return share;
@@ -61,7 +61,7 @@ static inline job_share deque_ring_read(const deque_ring *ring, int64_t position
 static inline void deque_ring_write(deque_ring *ring, int64_t position, job_share share)
 {
     deque_slot *slot = &ring->slots[position & (ring->capacity - 1)];
-    atomic_store_explicit(&slot->whole, share.whole, memory_order_relaxed);
+    atomic_store_explicit(&slot->whole, share.whole, memory_order_release);
     atomic_store_explicit(&slot->begin, share.begin, memory_order_relaxed);
     atomic_store_explicit(&slot->end, share.end, memory_order_relaxed);
 }

@@ -21,7 +21,7 @@ static bool descends_from(job *candidate, job *ancestor)
     uint32_t floor = atomic_load_explicit(&ancestor->depth, memory_order_relaxed);
     uint32_t depth = candidate ? atomic_load_explicit(&candidate->depth, memory_order_relaxed) : 0;
     for (; candidate && depth > floor; depth--)
-        candidate = atomic_load_explicit(&candidate->parent, memory_order_relaxed);
+        candidate = atomic_load_explicit(&candidate->parent, memory_order_acquire);
     return candidate == ancestor;
 }
 
@@ -31,7 +31,7 @@ static bool wake_helper(scheduler *pool, job *offered)
     for (unsigned index = 0; index < count; index++) {
         worker *sleeper = pool->workers[index];
         if (atomic_load_explicit(&sleeper->asleep, memory_order_acquire) &&
-            descends_from(offered, atomic_load_explicit(&sleeper->awaited, memory_order_relaxed)) &&
+            descends_from(offered, atomic_load_explicit(&sleeper->awaited, memory_order_acquire)) &&
             atomic_exchange_explicit(&sleeper->asleep, false, memory_order_relaxed)) {
             doorbell_ring(&sleeper->bell);
             return true;
@@ -119,7 +119,7 @@ static bool wait_is_over(const worker *self, job *awaited)
 
 static void announce_sleep(worker *self, job *awaited)
 {
-    atomic_store_explicit(&self->awaited, awaited, memory_order_relaxed);
+    atomic_store_explicit(&self->awaited, awaited, memory_order_release);
     atomic_store_explicit(&self->asleep, true, memory_order_release);
     worker_stress_point(self);
     atomic_fetch_add(&self->pool->sleeper_count, 1);
@@ -204,7 +204,7 @@ void job_run(worker *self, const job_request *request)
     job *whole = take_job_record(self);
     uint32_t depth =
         self->current ? atomic_load_explicit(&self->current->depth, memory_order_relaxed) + 1 : 0;
-    atomic_store_explicit(&whole->parent, self->current, memory_order_relaxed);
+    atomic_store_explicit(&whole->parent, self->current, memory_order_release);
     atomic_store_explicit(&whole->depth, depth, memory_order_relaxed);
     atomic_store_explicit(&whole->remaining, request->count, memory_order_relaxed);
     atomic_store_explicit(&whole->helpers_time, 0, memory_order_relaxed);

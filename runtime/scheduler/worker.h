@@ -11,7 +11,8 @@
 typedef size_t share_runner(worker *self, job_share share);
 
 /* One call of parallel_for or parallel_graph. A worker reuses its records and frees them only with the pool,
- * so a thief may follow `parent` from a share that it has not claimed yet, and at worst read stale links. */
+ * so a thief may follow `parent` from a share that it has not claimed yet, and at worst read stale links.
+ * It may as well read a link newer than it is ordered after, so every link to a record publishes it. */
 struct job {
     _Atomic(job *) parent;   /* the job whose item forked this one; published with the shares */
     _Atomic(uint32_t) depth; /* how many ancestors it has; likewise */

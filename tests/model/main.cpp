@@ -34,7 +34,10 @@ static const struct {
     {"deque.h", holds<deque_two_thieves>},       {"intern_table.h", holds<intern_growth<2>>},
     {"intern_table.h", holds<intern_growth<3>>}, {"analysis_slots.h", holds<slot_race<2>>},
     {"analysis_slots.h", holds<slot_race<3>>},   {"deque.h jobs.c", holds<offer_wakes<2>>},
-    {"jobs.c", holds<join_wakes<2>>}, {"jobs.c", holds<stop_wakes>}, {"jobs.c", holds<join_wakes<3>>}, {"jobs.c", holds<offer_wakes<3>>},
+    {"jobs.c", holds<awaited_is_relinked>},      {"jobs.c", holds<parent_is_relinked>},
+    {"deque.h", holds<slot_is_relinked>},        {"jobs.c", holds<join_wakes<2>>},
+    {"jobs.c", holds<stop_wakes>},               {"jobs.c", holds<join_wakes<3>>},
+    {"jobs.c", holds<offer_wakes<3>>},
 };
 
 static bool weakening_is_caught(const ordering_site *site)

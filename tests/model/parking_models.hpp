@@ -128,6 +128,64 @@ template <int Threads> struct join_wakes : pool_model<join_wakes<Threads>, Threa
     }
 };
 
+/* A link that is overwritten while another thread follows it leads to a record that is ready to be read. */
+template <typename Model> struct relinking_model : pool_model<Model, 2> {
+    job ancestor = {};
+    job *fresh = NULL;
+
+    void after()
+    {
+        delete fresh;
+    }
+};
+
+struct awaited_is_relinked : relinking_model<awaited_is_relinked> {
+    void thread(unsigned index)
+    {
+        if (index) {
+            wake_helper(&pool, &record);
+            return;
+        }
+        announce_sleep(&workers[0], &ancestor);
+        announce_sleep(&workers[0], fresh = new job());
+    }
+};
+
+struct parent_is_relinked : relinking_model<parent_is_relinked> {
+    void before()
+    {
+        atomic_store(&record.depth, 2);
+        workers[0].spare_jobs = &record;
+    }
+
+    void thread(unsigned index)
+    {
+        if (index) {
+            RL_ASSERT(!descends_from(&record, &ancestor));
+            return;
+        }
+        workers[0].current = fresh = new job();
+        atomic_store(&fresh->depth, 1);
+        job_request request = {[](worker *, job_share) { return size_t(0); }};
+        job_run(&workers[0], &request);
+    }
+};
+
+struct slot_is_relinked : relinking_model<slot_is_relinked> {
+    void thread(unsigned index)
+    {
+        if (index) {
+            unsigned looks = 0;
+            RL_ASSERT(!look_around(&workers[1], &ancestor, &looks).victim);
+            return;
+        }
+        work_deque *deque = &workers[0].deque;
+        for (job_share share = {&record, 0, 1}; deque_mark(deque) < 2; deque_pop(deque, 0, &share))
+            deque_push(deque, share);
+        deque_push(deque, job_share{fresh = new job(), 0, 1});
+    }
+};
+
 /* Stopping, as scheduler_destroy does it. */
 struct stop_wakes : pool_model<stop_wakes, 2> {
     void thread(unsigned index)
