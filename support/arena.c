@@ -24,9 +24,7 @@ static size_t next_chunk_size(const arena *memory, size_t needed)
 
 static arena_chunk *allocate_chunk(const arena *memory, size_t size)
 {
-    if (memory->source)
-        return heap_allocate(memory->source, size);
-    return size < HUGE_PAGE ? memory_allocate(size) : memory_bulk(size);
+    return memory->source ? heap_allocate(memory->source, size) : memory_bulk(size);
 }
 
 static void free_chunk(const arena *memory, arena_chunk *chunk)

@@ -48,9 +48,13 @@ size_t heap_usable_size(size_t size)
 
 static heap_shard *own_shard(shared_heap *heap)
 {
-    heap_shard *shard = per_thread_get(&heap->shards, sizeof(heap_shard));
+    return per_thread_get(&heap->shards, sizeof(heap_shard));
+}
+
+static arena *chunks_of(const shared_heap *heap, heap_shard *shard)
+{
     shard->chunks.is_dense = heap->is_dense;
-    return shard;
+    return &shard->chunks;
 }
 
 void heap_init(shared_heap *heap, bool is_dense)
@@ -110,7 +114,7 @@ void *heap_allocate(shared_heap *heap, size_t size)
     free_block **list = &shard->free_lists[class_of(size)];
     free_block *block = *list;
     if (!block)
-        return arena_allocate(&shard->chunks, heap_usable_size(size));
+        return arena_allocate(chunks_of(heap, shard), heap_usable_size(size));
     *list = block->next;
     return block;
 }
@@ -131,5 +135,5 @@ void heap_release(shared_heap *heap, void *block, size_t size)
 
 arena *heap_arena(shared_heap *heap)
 {
-    return &own_shard(heap)->chunks;
+    return chunks_of(heap, own_shard(heap));
 }
